@@ -1,0 +1,1 @@
+//! Decides whether an output matches its answer, and explains where it does not.

@@ -1,0 +1,6 @@
+//! An online-judge-style batch grader.
+
+mod compare;
+mod model;
+mod report;
+mod score;

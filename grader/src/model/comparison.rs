@@ -1,0 +1,33 @@
+/// The rule by which an output matches an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    /// Applies to `Tokens` and `SpacedTokens` only.
+    pub tolerance: Option<Tolerance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Ignores line-end style, blanks at the end of a line and empty lines at the end.
+    #[default]
+    Lines,
+    /// Ignores all spacing.
+    Tokens,
+    /// `Lines`, in any order.
+    Unordered,
+    /// Byte for byte.
+    Exact,
+    /// `Tokens`, with identical spacing: ICPC's `space_change_sensitive`.
+    SpacedTokens,
+}
+
+/// Numbers match when either error is within its bound, the bound included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: Option<f64>,
+    /// As a share of the answer.
+    pub relative: Option<f64>,
+    /// Two integer tokens must be equal. ICPC's default validator gives them the tolerance too.
+    pub exact_integers: bool,
+}

@@ -1,0 +1,31 @@
+use super::SolutionResult;
+
+/// Progress of a run. Events come from several threads.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Grading begins.
+    Started {
+        /// How many solutions will be graded.
+        solutions: usize,
+        /// How many case results that makes.
+        cases: usize,
+    },
+    /// A compiler was started, as the cache did not have this source.
+    Building {
+        /// The source's path.
+        path: &'a str,
+    },
+    /// Cases were judged or skipped.
+    Advanced {
+        /// How many.
+        cases: usize,
+    },
+    /// A solution has all its results.
+    Graded {
+        /// The problem's id.
+        problem: &'a str,
+        /// The results. Hidden cases are not yet withheld.
+        solution: &'a SolutionResult,
+    },
+}

@@ -1,0 +1,24 @@
+//! The words that every other module shares. No I/O happens here.
+
+mod comparison;
+mod event;
+mod evidence;
+mod expectation;
+mod limits;
+mod results;
+mod scoring;
+pub mod text;
+mod totals;
+mod verdict;
+
+pub use comparison::{Comparison, Mode, Tolerance};
+pub use event::Event;
+pub use evidence::{Diff, DiffLine, DiffRow, Evidence, Excerpt, Mismatch, Speaker, Turn};
+pub use expectation::{Expectation, Rule};
+pub use limits::{KIB, Limits, MIB};
+pub use results::{
+    CaseResult, Change, Changes, FORMAT, GroupResult, ProblemResult, Report, Sandbox, Shard, SolutionResult,
+};
+pub use scoring::{Group, GroupScoring, Scoring};
+pub use totals::{Outcome, Totals};
+pub use verdict::Verdict;

@@ -1,0 +1,1 @@
+//! One file per format, each from the results alone to a writer.
