@@ -1,1 +1,20 @@
 //! One file per format, each from the results alone to a writer.
+//!
+//! The formats share what they say: `findings` picks the failures, `explain` words them as `line`s,
+//! `class` adds up the scores of authors, and `text` keeps what users wrote harmless.
+
+pub mod baseline;
+mod class;
+mod explain;
+mod findings;
+pub mod folder;
+pub mod github;
+pub mod json;
+mod line;
+pub mod markdown;
+mod overview;
+pub mod pipeline;
+pub mod terminal;
+mod text;
+
+pub use text::{pad, plain, plain_lines, width};

@@ -1,0 +1,65 @@
+//! Results by author.
+
+use std::collections::HashMap;
+
+use crate::model::text::decimal;
+use crate::model::{Report, SolutionResult, Verdict};
+
+pub struct Student<'a> {
+    pub name: &'a str,
+    /// For each problem of the report, the solution that counts.
+    pub best: Vec<Option<&'a SolutionResult>>,
+}
+
+impl Student<'_> {
+    pub fn total(&self) -> f64 {
+        self.best.iter().flatten().map(|solution| solution.score).sum()
+    }
+
+    /// Whether the total may be too low, as some of the work was not judged.
+    pub fn is_partial(&self) -> bool {
+        self.best.iter().flatten().any(|solution| is_partial(solution))
+    }
+}
+
+/// Whether the score leaves out cases that were not run or could not be judged.
+pub fn is_partial(solution: &SolutionResult) -> bool {
+    solution.partial || solution.verdict == Verdict::Skipped || super::findings::has_judge_error(solution)
+}
+
+/// Everyone in the class, in the report's order; empty when there is no class.
+pub fn students(report: &Report) -> Vec<Student<'_>> {
+    let named = report.solutions().filter_map(|(_, solution)| solution.author.as_ref());
+    let (mut students, mut places) = (Vec::new(), HashMap::new());
+    for name in report.authors.iter().chain(named) {
+        places.entry(name).or_insert_with(|| {
+            students.push(Student { name, best: vec![None; report.problems.len()] });
+            students.len() - 1
+        });
+    }
+    for (index, problem) in report.problems.iter().enumerate() {
+        for solution in &problem.solutions {
+            let Some(author) = &solution.author else { continue };
+            let best = &mut students[places[author]].best[index];
+            if best.is_none_or(|best| solution.score > best.score) {
+                *best = Some(solution);
+            }
+        }
+    }
+    students
+}
+
+/// What all the problems are worth together.
+pub fn max_total(report: &Report) -> f64 {
+    report.problems.iter().map(|problem| problem.max_score).sum()
+}
+
+/// A score as people read it.
+pub fn points(score: f64) -> String {
+    decimal(score, 2)
+}
+
+/// A score, with a star when it is partial.
+pub fn starred(score: f64, partial: bool) -> String {
+    points(score) + if partial { "*" } else { "" }
+}

@@ -1,0 +1,155 @@
+//! A diff as numbered lines, with what differs marked and what is invisible spelt out.
+
+use std::borrow::Cow;
+
+use crate::model::text::{count, grouped};
+use crate::model::{CaseResult, Diff, DiffLine, DiffRow, Mismatch};
+use crate::report::line::{Line, Tone, hanging};
+use crate::report::text::{char_width, code_point, spelling, width};
+
+/// A case's diff; made from its first difference where the evidence was not kept.
+pub fn of(case: &CaseResult) -> Option<Cow<'_, Diff>> {
+    match case.evidence.as_ref().and_then(|evidence| evidence.diff.as_ref()) {
+        Some(diff) => Some(Cow::Borrowed(diff)),
+        None => case.mismatch.as_deref().map(from_mismatch).map(Cow::Owned),
+    }
+}
+
+fn from_mismatch(mismatch: &Mismatch) -> Diff {
+    let (expected, actual) = (mismatch.expected.chars(), mismatch.actual.chars());
+    let start = expected.clone().zip(actual.clone()).take_while(|(a, b)| a == b).count();
+    let shorter = expected.clone().count().min(actual.clone().count());
+    let end = expected.rev().zip(actual.rev()).take(shorter - start).take_while(|(a, b)| a == b).count();
+    let side = |text: &String| {
+        let marks = vec![[start, text.chars().count() - end]];
+        Some(DiffLine { number: mismatch.line, text: text.clone(), marks })
+    };
+    let row = DiffRow { expected: side(&mismatch.expected), actual: side(&mismatch.actual), differs: true };
+    Diff { rows: vec![row], ..Diff::default() }
+}
+
+/// `2 lines differ; expected 10 lines, got 9`. Empty when that was not counted.
+pub fn extent(diff: &Diff) -> String {
+    let verb = if diff.differing_lines == 1 { "differs" } else { "differ" };
+    let (differing, expected) = (diff.differing_lines, count(diff.expected_lines, "line"));
+    match diff.actual_lines {
+        _ if differing == 0 => String::new(),
+        actual if actual == diff.expected_lines => format!("{} of {expected} {verb}", grouped(differing)),
+        actual => {
+            format!("{} {verb}; expected {expected}, got {}", count(differing, "line"), grouped(actual))
+        }
+    }
+}
+
+/// One character of a line, as it is shown.
+pub struct Cell {
+    pub text: String,
+    pub marked: bool,
+    /// True when `text` stands for a character that cannot be seen.
+    pub spelt: bool,
+}
+
+pub fn cells(line: &DiffLine) -> Vec<Cell> {
+    let content = line.text.trim_end().len();
+    let is_marked = |index: usize| line.marks.iter().any(|&[from, to]| (from..to).contains(&index));
+    let characters: Vec<_> = line.text.char_indices().collect();
+    let is_word = |index: usize| characters.get(index).is_some_and(|(_, c)| *c != ' ') && is_marked(index);
+    let cell = |(index, &(at, character)): (usize, &(usize, char))| {
+        let marked = is_marked(index);
+        // One space between two differing words is not itself the difference.
+        let between_words = || index > 0 && is_word(index - 1) && is_word(index + 1);
+        let spelt = match character {
+            ' ' => (at >= content || (marked && !between_words())).then(|| "·".to_owned()),
+            _ => spelling(&line.text[..at], character)
+                .or_else(|| (marked && char_width(character) == 0).then(|| code_point(character))),
+        };
+        Cell { marked, spelt: spelt.is_some(), text: spelt.unwrap_or_else(|| character.into()) }
+    };
+    characters.iter().enumerate().map(cell).collect()
+}
+
+/// The cells that fit in `columns`, from a little before the first difference.
+fn window(line: &DiffLine, columns: usize) -> Vec<Cell> {
+    let mut cells = cells(line);
+    let ellipsis = || Cell { text: "…".into(), marked: false, spelt: false };
+    let span = |cells: &[Cell]| cells.iter().map(|cell| width(&cell.text)).sum::<usize>();
+    let fitting = |cells: &mut dyn Iterator<Item = &Cell>, room: usize| {
+        let mut used = 0;
+        let fits = |cell: &&Cell| {
+            used += width(&cell.text);
+            used <= room
+        };
+        cells.take_while(fits).count()
+    };
+    let first = line.marks.first().map_or(0, |mark| mark[0].min(cells.len()));
+    // This depends only on what precedes the difference, so both sides of a row move alike.
+    if span(&cells[..first]) > columns * 3 / 4 {
+        let kept = fitting(&mut cells[..first].iter().rev(), columns / 3);
+        cells.splice(..first - kept, [ellipsis()]);
+    }
+    if span(&cells) > columns {
+        cells.truncate(fitting(&mut cells.iter(), columns - 1));
+        cells.push(ellipsis());
+    }
+    cells
+}
+
+/// `^` under each marked cell.
+fn carets(cells: &[Cell]) -> String {
+    let under = |cell: &Cell| if cell.marked { "^" } else { " " }.repeat(width(&cell.text));
+    cells.iter().map(under).collect::<String>().trim_end().to_owned()
+}
+
+/// The line, with an empty mark where only the other side has one, so that both are windowed alike.
+fn anchored(line: &DiffLine, other: Option<&DiffLine>) -> DiffLine {
+    let mut line = line.clone();
+    if let (true, Some(&[from, _])) = (line.marks.is_empty(), other.and_then(|other| other.marks.first())) {
+        line.marks.push([from, from]);
+    }
+    line
+}
+
+pub fn lines(diff: &Diff, columns: usize) -> Vec<Line> {
+    let sides = diff.rows.iter().flat_map(|row| [&row.expected, &row.actual]).flatten();
+    let digits = sides.map(|line| line.number).max().unwrap_or(0).to_string().len();
+    let room = columns.saturating_sub(digits + 5).max(16);
+    let draw = |sign: &str, number: u64, cells: &[Cell], tone: Tone, mark: Tone| {
+        let gutter = Line::new(tone, sign).with(Tone::Dim, format!(" {number:>digits$} │ "));
+        cells.iter().fold(gutter, |line, cell| line.with(if cell.marked { mark } else { tone }, &cell.text))
+    };
+    let legend = Line::new(Tone::Dim, "diff (")
+        .with(Tone::Good, "- expected")
+        .with(Tone::Dim, ", ")
+        .with(Tone::Bad, "+ output")
+        .with(Tone::Dim, if diff.differing_lines > 0 { "): " } else { ")" });
+    let mut lines = hanging(legend, Tone::Dim, &extent(diff), columns);
+    let mut pointed = false;
+    for row in &diff.rows {
+        if !row.differs {
+            let context = row.actual.as_ref().or(row.expected.as_ref());
+            lines.extend(
+                context.map(|line| draw(" ", line.number, &window(line, room), Tone::Plain, Tone::Plain)),
+            );
+            continue;
+        }
+        let sides = [
+            ("-", &row.expected, &row.actual, Tone::Good, Tone::GoodMark),
+            ("+", &row.actual, &row.expected, Tone::Bad, Tone::BadMark),
+        ];
+        let (mut pointer, mut whole) = (String::new(), true);
+        for (sign, line, other, tone, mark) in sides {
+            let Some(line) = line else { continue };
+            let cells = window(&anchored(line, other.as_ref()), room);
+            let empty = if cells.is_empty() { "(empty line)" } else { "" };
+            lines.push(draw(sign, line.number, &cells, tone, mark).with(Tone::Dim, empty));
+            pointer = Some(carets(&cells)).filter(|carets| !carets.is_empty()).unwrap_or(pointer);
+            whole &= cells.iter().all(|cell| cell.marked);
+        }
+        // Under lines that differ from end to end, carets say nothing after the first time.
+        if !pointer.is_empty() && row.expected.is_some() && row.actual.is_some() && !(whole && pointed) {
+            lines.push(Line::new(Tone::Dim, format!("  {:digits$} │ ", "")).with(Tone::Bad, pointer));
+            pointed = true;
+        }
+    }
+    lines
+}

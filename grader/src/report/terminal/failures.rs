@@ -1,0 +1,86 @@
+//! The failures: the first few in full, more as headlines, and a count of the rest.
+
+use super::{Detail, Layout};
+use crate::model::Report;
+use crate::model::text::count;
+use crate::report::explain::{self, Room};
+use crate::report::findings::{self, Finding, Kind};
+use crate::report::line::{Line, Tone, hanging};
+use crate::report::text::width;
+
+/// No further failure is explained once this many lines are.
+const EXPLAINED_LINES: usize = 160;
+const HEADLINES: usize = 30;
+const INDENT: usize = 2;
+
+pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
+    let verbose = layout.detail == Detail::Verbose;
+    let findings = wanted(report, verbose);
+    let cases = if verbose || findings.len() <= 3 { 3 } else { 1 };
+    let room =
+        Room { columns: layout.columns() - INDENT, lines: if verbose { 12 } else { 6 }, cases: Some(cases) };
+    let (mut sections, mut used, mut abridged) = (Vec::new(), 0, false);
+    for finding in &findings {
+        if used >= EXPLAINED_LINES && !verbose {
+            break;
+        }
+        let lines = explained(finding, room);
+        used += lines.len() + 1;
+        abridged |= finding.telling_cases(cases).len() < finding.cases.len();
+        sections.push(lines);
+    }
+    let rest = &findings[sections.len()..];
+    let mut lines = listed(rest);
+    if abridged || !rest.is_empty() {
+        lines.push(Line::new(Tone::Dim, "Not every failing case is shown. `grader diff` shows them all."));
+    }
+    sections.push(lines);
+    sections
+}
+
+pub fn headlines(report: &Report) -> Vec<Line> {
+    listed(&wanted(report, false))
+}
+
+pub fn in_full(report: &Report, columns: usize) -> impl Iterator<Item = Vec<Line>> {
+    let room = Room { columns: columns - INDENT, lines: usize::MAX, cases: None };
+    findings::all(report).into_iter().map(move |finding| explained(&finding, room))
+}
+
+fn wanted(report: &Report, expected_too: bool) -> Vec<Finding<'_>> {
+    findings::all(report)
+        .into_iter()
+        .filter(|finding| expected_too || finding.kind != Kind::Expected)
+        .collect()
+}
+
+fn listed(findings: &[Finding]) -> Vec<Line> {
+    let (listed, rest) = findings.split_at(findings.len().min(HEADLINES));
+    let mut lines: Vec<_> = listed.iter().flat_map(|finding| headline(finding, usize::MAX)).collect();
+    if !rest.is_empty() {
+        let solutions: usize = rest.iter().map(|finding| finding.solutions.len()).sum();
+        lines.push(Line::new(Tone::Plain, format!("… and {}", count(solutions, "more failing solution"))));
+    }
+    lines
+}
+
+fn explained(finding: &Finding, room: Room) -> Vec<Line> {
+    let mut lines = headline(finding, room.columns + INDENT);
+    lines.extend(explain::finding(finding, room).into_iter().map(|line| line.indented(INDENT)));
+    lines
+}
+
+/// A path is never broken, so that a terminal can link it.
+fn headline(finding: &Finding, columns: usize) -> Vec<Line> {
+    let (tone, sign) = match finding.kind {
+        Kind::Judge => (Tone::Notice, "! "),
+        Kind::Expected => (Tone::Good, "✓ "),
+        Kind::Unexpected | Kind::Known | Kind::Student => (Tone::Bad, "✗ "),
+    };
+    let subject = Line::new(tone, sign).with(Tone::Strong, finding.subject()).with(Tone::Plain, ": ");
+    let outcome = finding.outcome();
+    match subject.width() + width(&outcome) <= columns {
+        true => vec![subject.with(tone, outcome)],
+        false => [vec![subject], hanging(Line::default().indented(INDENT), tone, &outcome, columns)].concat(),
+    }
+}

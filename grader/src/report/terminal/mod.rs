@@ -1,0 +1,127 @@
+//! The report for a terminal or a CI log. It always has colour codes, which the caller may strip.
+
+mod failures;
+mod grid;
+mod scores;
+mod table;
+
+use std::io::{self, BufWriter, Write};
+
+use super::line::{Line, Tone, hanging};
+use super::{overview, plain};
+use crate::model::text::{count, millis};
+use crate::model::{Outcome, Report, SolutionResult, Verdict};
+
+/// The most solutions listed under each kind of change from the baseline, unless verbose.
+const CHANGES: usize = 15;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// Columns.
+    pub width: usize,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The failures' headlines and the totals.
+    Quiet,
+    /// Bounded, however much fails.
+    Normal,
+    /// Every solution and case, and the expected failures too.
+    Verbose,
+}
+
+impl Layout {
+    fn columns(&self) -> usize {
+        self.width.clamp(40, 200)
+    }
+}
+
+/// The grid, the failures, the changes from a baseline and one line of totals.
+pub fn write(report: &Report, layout: &Layout, out: impl Write) -> io::Result<()> {
+    let sections = match layout.detail {
+        Detail::Quiet => vec![[failures::headlines(report), vec![totals(report)]].concat()],
+        Detail::Normal | Detail::Verbose => [
+            grid::sections(report, layout),
+            failures::sections(report, layout),
+            scores::class(report, layout.columns()),
+            vec![changes(report, layout), notes(report, layout), vec![totals(report)]],
+        ]
+        .concat(),
+    };
+    print(sections, out)
+}
+
+/// Every failing case in full, expected or not.
+pub fn write_failures(report: &Report, layout: &Layout, out: impl Write) -> io::Result<()> {
+    print(failures::in_full(report, layout.columns()), out)
+}
+
+/// One line, without colour, for a solution that has finished. Hidden cases add only their verdicts.
+pub fn progress_line(problem: &str, solution: &SolutionResult) -> String {
+    let mut line = format!("{:<4} {problem}: {}", solution.verdict, solution.path);
+    if !solution.cases.is_empty() {
+        line += &format!(", {}/{} AC", overview::accepted(solution), solution.cases.len());
+    }
+    if let Some((cpu_ms, _)) = overview::peaks(solution) {
+        line += &format!(", {}", millis(cpu_ms));
+    }
+    match (solution.ok, solution.verdict) {
+        (true, verdict) if verdict.is_failure() && solution.expected != "any" => line += " (as expected)",
+        (false, Verdict::Accepted) => line += &format!(" (expected {})", solution.expected),
+        _ => {}
+    }
+    plain(&line)
+}
+
+/// Writes the sections that have lines, with an empty line between them.
+fn print(sections: impl IntoIterator<Item = Vec<Line>>, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    for (index, section) in sections.into_iter().filter(|section| !section.is_empty()).enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        section.iter().try_for_each(|line| writeln!(out, "{}", line.coloured()))?;
+    }
+    out.flush()
+}
+
+fn changes(report: &Report, layout: &Layout) -> Vec<Line> {
+    let Some(counts) = overview::change_counts(report) else { return Vec::new() };
+    let mut lines = vec![Line::new(Tone::Strong, "Since the baseline: ").with(Tone::Plain, counts)];
+    let most = if layout.detail == Detail::Verbose { usize::MAX } else { CHANGES };
+    for (title, changes) in overview::changes(report) {
+        let tone = match title {
+            "Broke" => Tone::Bad,
+            "Fixed" => Tone::Good,
+            _ => Tone::Notice,
+        };
+        let lead = || Line::new(tone, format!("  {:<7}", title.to_lowercase()));
+        for change in changes.iter().take(most) {
+            let text = format!("{}: {}", change.path, change.message);
+            lines.extend(hanging(lead(), Tone::Plain, &text, layout.columns()));
+        }
+        if changes.len() > most {
+            lines.push(
+                lead().with(Tone::Dim, format!("… and {}", count(changes.len() - most, "more solution"))),
+            );
+        }
+    }
+    lines
+}
+
+fn notes(report: &Report, layout: &Layout) -> Vec<Line> {
+    let note =
+        |note: &String| hanging(Line::new(Tone::Notice, "note: "), Tone::Plain, note, layout.columns());
+    overview::notes(report).iter().flat_map(note).collect()
+}
+
+fn totals(report: &Report) -> Line {
+    let tone = match report.outcome() {
+        Outcome::AsExpected => Tone::Good,
+        Outcome::Unexpected => Tone::Bad,
+        _ => Tone::Notice,
+    };
+    Line::new(tone, overview::status(report)).with(Tone::Strong, format!(": {}", overview::totals(report)))
+}

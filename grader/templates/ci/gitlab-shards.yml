@@ -1,0 +1,57 @@
+# Grades every solution in @COUNT@ jobs side by side; the last job merges their reports and decides.
+# Unless this repository holds the grader's source, set the variable GRADER_GIT_URL under
+# Settings > CI/CD > Variables.
+stages: [install, grade, merge]
+
+default:
+  # Has Rust, C, C++ and Python. Install any other toolchain in before_script.
+  image: rust:1
+
+variables:
+  # GitLab caches only what lies inside the project's folder.
+  GRADER_TOOLS: $CI_PROJECT_DIR/.grader/tools
+  GRADER_CACHE_DIR: $CI_PROJECT_DIR/.grader/cache
+
+# Built once, so that every shard runs the same grader.
+install:
+  stage: install
+  cache:
+    key: grader-tools
+    paths: [.grader/tools]
+  script:
+    - |
+      @INSTALL@
+  artifacts:
+    paths: [.grader/tools/bin/grader]
+    expire_in: 1 week
+
+shard:
+  stage: grade
+  parallel:
+    matrix:
+      - SHARD: [@INDICES@]
+  cache:
+    key: grader-shard-$SHARD
+    paths: [.grader/cache]
+    when: always
+  # A shard fails only when it leaves no report.
+  script:
+    - >-
+      .grader/tools/bin/grader run --color always --shard "$SHARD/@COUNT@" --report-dir "shards/$SHARD" ||
+      test -f "shards/$SHARD/report.json"
+  artifacts:
+    when: always
+    paths: [shards/*/report.json]
+    expire_in: 1 week
+
+merge:
+  stage: merge
+  when: always
+  script:
+    - .grader/tools/bin/grader report --color always shards/*/report.json --report-dir reports
+  artifacts:
+    when: always
+    expose_as: Grading report
+    paths: [reports/]
+    reports:
+      junit: reports/junit.xml
