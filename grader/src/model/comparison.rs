@@ -31,3 +31,10 @@ pub struct Tolerance {
     /// Two integer tokens must be equal. ICPC's default validator gives them the tolerance too.
     pub exact_integers: bool,
 }
+
+impl Tolerance {
+    /// The `tolerance` setting.
+    pub fn within(error: f64) -> Self {
+        Self { absolute: Some(error), relative: Some(error), exact_integers: true }
+    }
+}

@@ -26,6 +26,7 @@ pub struct Problem {
     pub authoring: Authoring,
     /// Answers that no input goes with.
     pub stray_answers: Vec<PathBuf>,
+    pub warnings: Vec<String>,
     /// Why the problem cannot be graded. Each of its solutions is then JE.
     pub fault: Option<String>,
 }

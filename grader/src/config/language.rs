@@ -1,0 +1,216 @@
+//! Languages are data: `languages.toml`, changed by `[languages.<name>]` of `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::document::Document;
+use super::quantity::Size;
+use super::settings::{OneOrMany, Words};
+use super::{ConfigError, did_you_mean};
+
+const PLACEHOLDERS: [&str; 9] =
+    ["source", "binary", "dir", "root", "main", "memory", "stack_kib", "cache", "home"];
+
+/// How to build and run programs of one language. `languages.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// True when the project has its own `build`, whose inputs the table cannot know.
+    #[serde(skip)]
+    pub has_custom_build: bool,
+    pub extensions: Vec<String>,
+    pub shebang: Option<String>,
+    pub build: Words,
+    pub run: Words,
+    pub time_factor: Option<f64>,
+    pub memory_extra: Option<Size>,
+    pub env: BTreeMap<String, String>,
+    pub reads: Vec<String>,
+    pub needs: Vec<String>,
+    pub install: String,
+    pub compiles_all: bool,
+    pub staging: Staging,
+    pub sanitize: Words,
+    pub build_seconds: Option<f64>,
+    pub starter: Option<String>,
+}
+
+/// Whether a source is compiled where it is, or from a copy that its compiler accepts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Staging {
+    #[default]
+    InPlace,
+    /// In place, unless it has CRLF or a BOM, which the interpreter would take for code.
+    Tidied,
+    /// A copy called `Main`.
+    Main,
+    /// A copy named after its public class.
+    PublicClass,
+}
+
+/// A language: a change to a built-in one, or a new one.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageSettings {
+    /// The endings of its source files, without the dot.
+    extensions: Option<OneOrMany>,
+    /// The command that turns {source} into {binary}, or checks its syntax.
+    build: Option<Words>,
+    /// The command that runs it. Default, where there is a `build`: "{binary}".
+    run: Option<Words>,
+    /// What every time limit is multiplied by. Default: 1.
+    time_factor: Option<f64>,
+    /// Memory allowed above the limit, for a runtime.
+    memory_extra: Option<Size>,
+    /// Environment variables for `build` and `run`.
+    env: Option<BTreeMap<String, String>>,
+    /// Further files and folders that the toolchain reads.
+    reads: Option<OneOrMany>,
+}
+
+/// The languages of a project.
+#[derive(Clone, Debug)]
+pub struct Languages {
+    /// The first that claims an extension has it.
+    all: Vec<Arc<Language>>,
+}
+
+impl Language {
+    pub fn time_factor(&self) -> f64 {
+        self.time_factor.unwrap_or(1.0)
+    }
+
+    pub fn memory_extra(&self) -> u64 {
+        self.memory_extra.map_or(0, |size| size.0)
+    }
+
+    pub fn claims(&self, path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|ending| self.extensions.iter().any(|own| ending.eq_ignore_ascii_case(own)))
+    }
+
+    fn change(&mut self, changes: LanguageSettings) -> Result<(), String> {
+        if let Some(extensions) = changes.extensions {
+            self.extensions = extensions
+                .items()
+                .iter()
+                .map(|text| text.trim().trim_start_matches(['*', '.']).into())
+                .collect();
+        }
+        if let Some(build) = changes.build {
+            (self.build, self.has_custom_build) = (build, true);
+        }
+        self.run = changes.run.unwrap_or(std::mem::take(&mut self.run));
+        if self.run.0.is_empty() && !self.build.0.is_empty() {
+            self.run = Words(vec!["{binary}".into()]);
+        }
+        self.time_factor = changes.time_factor.or(self.time_factor);
+        self.memory_extra = changes.memory_extra.or(self.memory_extra);
+        self.env.extend(changes.env.unwrap_or_default());
+        self.reads.extend(changes.reads.iter().flat_map(OneOrMany::items).cloned());
+        if !(0.01..=1000.0).contains(&self.time_factor()) {
+            return Err("`time_factor` must be between 0.01 and 1000".into());
+        }
+        self.build.0.iter().chain(&self.run.0).try_for_each(|word| check_word(word))
+    }
+}
+
+fn check_word(word: &str) -> Result<(), String> {
+    if matches!(word, "&&" | "||" | "|" | ">" | "<") {
+        return Err(format!(
+            "commands run without a shell, so `{word}` means nothing; write [\"sh\", \"-c\", \"…\"]"
+        ));
+    }
+    let braced = word.match_indices('{').filter(|(start, _)| !word[..*start].ends_with('$'));
+    let mut names = braced.filter_map(|(start, _)| word[start + 1..].split_once('}')).map(|(name, _)| name);
+    let is_name = |name: &str| name.len() > 2 && name.chars().all(|letter| letter.is_ascii_alphabetic());
+    match names.find(|name| is_name(name) && !PLACEHOLDERS.contains(name) && !word.contains(' ')) {
+        Some(name) => Err(format!(
+            "unknown placeholder `{{{name}}}`; there are {{{}}}{}",
+            PLACEHOLDERS.join("}, {"),
+            did_you_mean(name, PLACEHOLDERS)
+        )),
+        None => Ok(()),
+    }
+}
+
+impl Languages {
+    pub(super) fn with_changes(
+        changes: BTreeMap<Spanned<String>, LanguageSettings>,
+        document: &Document,
+    ) -> Result<Self, ConfigError> {
+        let table: BTreeMap<String, Language> =
+            toml::from_str(include_str!("languages.toml")).map_err(|error| ConfigError(error.to_string()))?;
+        let mut all: Vec<Language> =
+            table.into_iter().map(|(name, language)| Language { name, ..language }).collect();
+        for (written, settings) in changes {
+            let name = canonical_name(written.get_ref());
+            let known = all.iter().position(|language| language.name == name);
+            let mut language =
+                known.map_or(Language { name, ..Language::default() }, |index| all.remove(index));
+            let takes_extensions = settings.extensions.is_some();
+            language.change(settings).map_err(|cause| document.place(&written).error(cause))?;
+            if language.extensions.is_empty() || language.run.0.is_empty() {
+                let nearest = did_you_mean(&language.name, all.iter().map(|known| known.name.as_str()));
+                let cause = format!("the language `{}` needs `extensions` and `run`{nearest}", language.name);
+                return Err(document.place(&written).error(cause));
+            }
+            all.insert(if takes_extensions { 0 } else { known.unwrap_or(0) }, language);
+        }
+        Ok(Self { all: all.into_iter().map(Arc::new).collect() })
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.all
+    }
+
+    /// By its name or by one of its extensions.
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        let name = canonical_name(name);
+        let by_name = self.all.iter().find(|language| language.name == name);
+        by_name.or_else(|| self.all.iter().find(|language| language.extensions.contains(&name)))
+    }
+
+    /// By the extension alone. Its exact spelling counts first, as `.C` is C++.
+    pub fn of_extension(&self, path: &Path) -> Option<&Arc<Language>> {
+        let ending = path.extension()?;
+        let exact =
+            self.all.iter().find(|language| language.extensions.iter().any(|own| ending == own.as_str()));
+        exact.or_else(|| self.all.iter().find(|language| language.claims(path)))
+    }
+
+    /// By the extension, or by a `#!` line that asks for another implementation, such as PyPy.
+    pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
+        let by_extension = self.of_extension(path)?;
+        let mut start = [0; 80];
+        let length = File::open(path).and_then(|mut file| file.read(&mut start)).unwrap_or(0);
+        let shebang =
+            start[..length].lines().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
+        let asked_for = |language: &&Arc<Language>| {
+            language.shebang.as_ref().is_some_and(|word| shebang.contains_str(word))
+        };
+        self.all.iter().find(asked_for).or(Some(by_extension))
+    }
+}
+
+fn canonical_name(name: &str) -> String {
+    match name.trim().to_lowercase().as_str() {
+        "c++" => "cpp".into(),
+        "python3" => "python".into(),
+        "pypy3" => "pypy".into(),
+        "node" => "javascript".into(),
+        "bash" => "shell".into(),
+        other => other.into(),
+    }
+}

@@ -1,0 +1,165 @@
+//! Path patterns with `{problem}` and `{author}` in them.
+
+use std::ops::Range;
+
+use super::normal_form;
+
+const MAX_WILDCARDS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Part {
+    /// One of these spellings; more than one comes from `{a,b}`.
+    Text(Vec<String>),
+    /// `*`
+    Name,
+    /// `**/`, which may match nothing.
+    Folders,
+    Problem,
+    Author,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    text: String,
+    parts: Vec<Part>,
+}
+
+/// One way in which a pattern matches a path, as ranges of that path.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Capture {
+    pub problem: Option<Range<usize>>,
+    pub author: Option<Range<usize>>,
+    /// Where the match ends; short of the path's end when a folder above it matched.
+    pub end: usize,
+}
+
+impl Pattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim().replace('\\', "/");
+        let text = normal_form(text.trim_start_matches("./").trim_end_matches('/')).into_owned();
+        let mut parts = Vec::new();
+        let mut rest = text.as_str();
+        while !rest.is_empty() {
+            let (part, length) = if rest.starts_with("**/") {
+                (Part::Folders, 3)
+            } else if rest.starts_with('*') {
+                (Part::Name, rest.len() - rest.trim_start_matches('*').len())
+            } else if rest.starts_with('{') {
+                let end = rest.find('}').ok_or(format!("`{text}` has a `{{` that is never closed"))?;
+                (placeholder(&rest[1..end])?, end + 1)
+            } else {
+                let end = rest.find(['*', '{']).unwrap_or(rest.len());
+                (Part::Text(vec![rest[..end].to_owned()]), end)
+            };
+            parts.push(part);
+            rest = &rest[length..];
+        }
+        if text.matches(['*', '{']).count() > MAX_WILDCARDS {
+            return Err(format!("a pattern may have at most {MAX_WILDCARDS} wildcards and placeholders"));
+        }
+        Ok(Self { text, parts })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn has_problem(&self) -> bool {
+        self.parts.contains(&Part::Problem)
+    }
+
+    pub fn has_author(&self) -> bool {
+        self.parts.contains(&Part::Author)
+    }
+
+    /// The leading folders that have no wildcard: where a search starts.
+    pub fn fixed_folder(&self) -> &str {
+        match self.text.find(['*', '{']) {
+            Some(first) => self.text[..first].rsplit_once('/').map_or("", |(folder, _)| folder),
+            None => &self.text,
+        }
+    }
+
+    /// The pattern of the authors' own folders, when it gives each of them one.
+    pub fn author_folders(&self) -> Option<Self> {
+        let author = self.text.find("{author}")?;
+        let end = author + self.text[author..].find('/')?;
+        Self::parse(&self.text[..end]).ok()
+    }
+
+    /// Every way in which it matches the path or a folder above it. The path is in normal form.
+    pub fn captures(&self, path: &str) -> Vec<Capture> {
+        let mut found = Vec::new();
+        search(&self.parts, path, Capture::default(), &mut found);
+        found
+    }
+}
+
+fn placeholder(name: &str) -> Result<Part, String> {
+    match name.trim().to_lowercase().as_str() {
+        "problem" => Ok(Part::Problem),
+        "author" => Ok(Part::Author),
+        _ if name.contains(',') => {
+            Ok(Part::Text(name.split(',').map(|choice| choice.trim().to_owned()).collect()))
+        }
+        _ => Err(format!("unknown placeholder `{{{name}}}`; there are `{{problem}}` and `{{author}}`")),
+    }
+}
+
+fn search(parts: &[Part], path: &str, so_far: Capture, found: &mut Vec<Capture>) {
+    let start = so_far.end;
+    let rest = &path[start..];
+    let Some((part, later)) = parts.split_first() else {
+        if rest.is_empty() || rest.starts_with('/') {
+            found.push(so_far);
+        }
+        return;
+    };
+    let within_name = rest.find('/').unwrap_or(rest.len());
+    let lengths: Vec<usize> = match part {
+        Part::Text(choices) => choices
+            .iter()
+            .filter(|text| rest.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text)))
+            .map(String::len)
+            .collect(),
+        Part::Name => (0..=within_name).collect(),
+        Part::Folders => [0].into_iter().chain(rest.match_indices('/').map(|(slash, _)| slash + 1)).collect(),
+        Part::Author => (1..=within_name).rev().collect(),
+        Part::Problem => (1..=rest.len()).collect(),
+    };
+    for end in lengths.into_iter().map(|length| start + length).filter(|&end| path.is_char_boundary(end)) {
+        let mut next = Capture { end, ..so_far.clone() };
+        let slot = match part {
+            Part::Problem => Some(&mut next.problem),
+            Part::Author => Some(&mut next.author),
+            _ => None,
+        };
+        // A placeholder that is used twice stands for the same text both times.
+        if slot.is_none_or(|slot| path[slot.get_or_insert(start..end).clone()] == path[start..end]) {
+            search(later, path, next, found);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problems<'a>(pattern: &str, path: &'a str) -> Vec<&'a str> {
+        let captures = Pattern::parse(pattern).unwrap().captures(path);
+        captures.into_iter().map(|capture| &path[capture.problem.unwrap()]).collect()
+    }
+
+    #[test]
+    fn a_problem_may_hold_dots_and_slashes() {
+        assert_eq!(problems("s/{problem}.*", "s/a.v2.c"), ["a", "a.v2"]);
+        assert_eq!(problems("s/{problem}/**", "s/boj/1/a.c"), ["boj", "boj/1"]);
+        assert_eq!(problems("{problem}/{problem}.{c,py}", "a/a.py"), ["a"]);
+        assert!(problems("{problem}/{problem}.*", "a/b.py").is_empty());
+    }
+
+    #[test]
+    fn a_misspelt_placeholder_is_refused() {
+        assert!(Pattern::parse("s/{task}.*").unwrap_err().contains("{problem}"));
+    }
+}

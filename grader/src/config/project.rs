@@ -1,0 +1,145 @@
+//! `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::document::Document;
+use super::language::LanguageSettings;
+use super::settings::OneOrMany;
+use super::{ConfigError, Glob, Languages, Layer, Located, Pattern, Settings, find_file, normal_form};
+
+pub const PROJECT_FILE: &str = "judge.toml";
+pub const PROBLEM_FILE: &str = "problem.toml";
+
+const DEFAULT_SOLUTIONS: [&str; 3] =
+    ["solutions/{problem}.*", "solutions/{problem}/**", "solutions/src/bin/{problem}.rs"];
+
+/// The settings of a project: `judge.toml`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(!default)]
+pub struct ProjectFile {
+    /// The folder of the problems, or a pattern with {problem} in it. Default: "testcases".
+    #[schemars(with = "Option<String>")]
+    testcases: Option<Spanned<String>>,
+    /// Patterns of the solutions' paths, with {problem} and, for a class, {author}.
+    #[schemars(with = "Option<OneOrMany>")]
+    solutions: Option<Spanned<OneOrMany>>,
+    /// Globs of folders under `testcases` that only organise problems.
+    collections: Option<OneOrMany>,
+    /// Globs of paths that are neither solutions nor test data.
+    ignore: Option<OneOrMany>,
+    /// Files and folders that every solution may read, a student's too.
+    #[schemars(with = "Option<OneOrMany>")]
+    shared: Option<Spanned<OneOrMany>>,
+    /// The settings of every problem.
+    #[schemars(with = "Option<Settings>")]
+    defaults: Settings,
+    /// The settings of single problems, by id.
+    #[schemars(with = "Option<BTreeMap<String, Settings>>")]
+    problems: BTreeMap<Spanned<String>, Settings>,
+    /// Changes to the built-in languages, and further languages.
+    #[schemars(with = "Option<BTreeMap<String, LanguageSettings>>")]
+    languages: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub root: PathBuf,
+    pub testcases: Pattern,
+    pub solutions: Vec<Pattern>,
+    pub collections: Vec<Glob>,
+    pub ignore: Vec<Glob>,
+    /// Paths from the root, or absolute ones; they may hold wildcards.
+    pub shared: Vec<Located<String>>,
+    pub defaults: Layer,
+    pub problems: BTreeMap<String, Located<Layer>>,
+    pub languages: Languages,
+}
+
+impl Project {
+    /// The nearest folder upward that has a `judge.toml`, else the folder itself.
+    pub fn find_root(folder: &Path) -> &Path {
+        folder.ancestors().find(|folder| find_file(folder, PROJECT_FILE).is_some()).unwrap_or(folder)
+    }
+
+    /// `root` is a canonical path. Without a `judge.toml` there, every setting has its default.
+    pub fn load(root: &Path) -> Result<Self, ConfigError> {
+        let document = Arc::new(match find_file(root, PROJECT_FILE) {
+            Some(path) => Document::read(&path, root)?,
+            None => Document::new(root, PROJECT_FILE.into(), String::new()),
+        });
+        let file: ProjectFile = document.parse(misplaced)?;
+        let layer = |settings, is_default| Layer { settings, document: document.clone(), is_default };
+        let globs = |written: Option<OneOrMany>| -> Vec<Glob> {
+            written.iter().flat_map(OneOrMany::items).map(|glob| Glob::new(glob.trim())).collect()
+        };
+        let testcases = match &file.testcases {
+            Some(text) => {
+                Pattern::parse(text.get_ref()).map_err(|cause| document.place(text).error(cause))?
+            }
+            None => Pattern::parse("testcases").map_err(ConfigError)?,
+        };
+        let solutions = match &file.solutions {
+            Some(texts) => {
+                solution_patterns(texts.get_ref().items()).map_err(|cause| document.place(texts).error(cause))
+            }
+            None => solution_patterns(&DEFAULT_SOLUTIONS).map_err(ConfigError),
+        };
+        let shared = file.shared.iter().flat_map(|written| {
+            let place = document.place(written);
+            let paths = written.get_ref().items().iter().map(|path| path.trim().replace('\\', "/"));
+            paths.map(move |value| Located { value, place: place.clone(), is_default: false })
+        });
+        let problems = file.problems.into_iter().map(|(id, settings)| {
+            let located =
+                Located { value: layer(settings, false), place: document.place(&id), is_default: false };
+            (normal_form(id.get_ref()).into_owned(), located)
+        });
+        Ok(Self {
+            root: root.to_owned(),
+            testcases,
+            solutions: solutions?,
+            collections: globs(file.collections),
+            ignore: globs(file.ignore),
+            shared: shared.collect(),
+            defaults: layer(file.defaults, true),
+            problems: problems.collect(),
+            languages: Languages::with_changes(file.languages, &document)?,
+        })
+    }
+
+    /// Where the cases of this problem are, or would be.
+    pub fn testcase_folder(&self, id: &str) -> PathBuf {
+        match self.testcases.has_problem() {
+            true => self.root.join(self.testcases.text().replace("{problem}", id)),
+            false => self.root.join(self.testcases.text()).join(id),
+        }
+    }
+}
+
+fn solution_patterns(texts: &[impl AsRef<str>]) -> Result<Vec<Pattern>, String> {
+    let checked = |text: &str| match Pattern::parse(text)? {
+        pattern if pattern.has_problem() => Ok(pattern),
+        _ => Err(format!("`{text}` does not say which problem a solution is for; put `{{problem}}` in it")),
+    };
+    texts.iter().map(|text| checked(text.as_ref())).collect()
+}
+
+/// Advice for a real key that stands in the wrong table.
+fn misplaced(key: &str) -> Option<String> {
+    let is_key_of =
+        |schema: schemars::Schema| schema.get("properties").and_then(|keys| keys.get(key)).is_some();
+    if is_key_of(schemars::schema_for!(Settings)) {
+        Some("; it belongs under [defaults] or [problems.<id>]".into())
+    } else if is_key_of(schemars::schema_for!(ProjectFile)) {
+        Some("; it belongs at the top of the file, above every [table]".into())
+    } else {
+        None
+    }
+}

@@ -1,0 +1,213 @@
+//! The keys that a problem can have, as they are written.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::did_you_mean;
+use super::quantity::{Margin, Size, Time};
+use crate::model::{Expectation, GroupScoring, Mode, Verdict};
+
+/// The settings of a problem: `problem.toml`, or `[defaults]` or `[problems.<id>]` of `judge.toml`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(!default)]
+pub struct Settings {
+    /// CPU time per case: "1.5s", "500ms" or a number of seconds. Default: 2 s.
+    pub time_limit: Option<Time>,
+    /// Peak resident memory: "256MiB" or a number of MiB. Default: 256 MiB.
+    pub memory_limit: Option<Size>,
+    /// Standard output, standard error and files written. Default: 64 MiB.
+    pub output_limit: Option<Size>,
+    /// How an output is compared with its answer. Default: "lines".
+    pub compare: Option<Compare>,
+    /// Whether YES equals yes.
+    pub ignore_case: Option<bool>,
+    /// Compare by tokens, with numbers matching within this absolute or relative error.
+    #[schemars(with = "Option<Margin>")]
+    pub tolerance: Option<Spanned<Margin>>,
+    /// The file that the solution reads in place of standard input.
+    pub input_file: Option<FileName>,
+    /// The file that the solution writes in place of standard output.
+    pub output_file: Option<FileName>,
+    /// The source of a program that judges each output.
+    #[schemars(with = "Option<String>")]
+    pub checker: Option<Spanned<String>>,
+    /// The source of a program that the solution talks to.
+    #[schemars(with = "Option<String>")]
+    pub interactor: Option<Spanned<String>>,
+    /// How the checker and the interactor are called. Default: "testlib".
+    pub protocol: Option<Protocol>,
+    /// From a glob, matched against the end of a solution's path, to a verdict, a list or "any".
+    #[schemars(with = "Option<BTreeMap<String, OneOrMany>>")]
+    pub expect: BTreeMap<String, Spanned<Expected>>,
+    /// Subtasks, by name.
+    #[schemars(with = "Option<BTreeMap<String, GroupSettings>>")]
+    pub groups: BTreeMap<Spanned<String>, GroupSettings>,
+    /// Globs of cases that show only their verdict and points.
+    #[schemars(with = "Option<OneOrMany>")]
+    pub hidden: Option<Spanned<OneOrMany>>,
+    /// The solution that writes answers and that `stress` trusts.
+    #[schemars(with = "Option<String>")]
+    pub reference: Option<Spanned<String>>,
+    /// The source of a program that is called as `generator SEED SIZE` and prints one input.
+    #[schemars(with = "Option<String>")]
+    pub generator: Option<Spanned<String>>,
+    /// The source of a program that reads an input and exits 0 or 42 when it is valid.
+    #[schemars(with = "Option<String>")]
+    pub validator: Option<Spanned<String>>,
+    /// From a case's name to the generator's arguments.
+    #[schemars(with = "Option<BTreeMap<String, OneOrMany>>")]
+    pub generate: BTreeMap<Spanned<String>, Words>,
+}
+
+/// A subtask.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupSettings {
+    /// What the group is worth. Default: 0.
+    pub points: Option<f64>,
+    /// "all" gives the points times the lowest fraction earned on a case; "each" gives equal shares.
+    pub scoring: Option<Shares>,
+    /// The groups that must pass for this one to score.
+    pub requires: Option<OneOrMany>,
+    /// Globs of its cases. Default: the folder of its name.
+    pub cases: Option<OneOrMany>,
+}
+
+/// A setting that is one of a few words, in any letter case.
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+        #[serde(try_from = "String")]
+        #[schemars(!try_from, rename_all = "lowercase")]
+        pub enum $name { $($variant),+ }
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                pick(&text, &[$(($word, Self::$variant)),+])
+            }
+        }
+    };
+}
+
+choice!(Compare { Lines = "lines", Tokens = "tokens", Unordered = "unordered", Exact = "exact" });
+choice!(Protocol { Testlib = "testlib", Icpc = "icpc" });
+choice!(Shares { All = "all", Each = "each" });
+
+impl Default for Protocol {
+    fn default() -> Self {
+        Self::Testlib
+    }
+}
+
+impl From<Compare> for Mode {
+    fn from(compare: Compare) -> Self {
+        match compare {
+            Compare::Lines => Self::Lines,
+            Compare::Tokens => Self::Tokens,
+            Compare::Unordered => Self::Unordered,
+            Compare::Exact => Self::Exact,
+        }
+    }
+}
+
+impl From<Shares> for GroupScoring {
+    fn from(shares: Shares) -> Self {
+        match shares {
+            Shares::All => Self::All,
+            Shares::Each => Self::Each,
+        }
+    }
+}
+
+fn pick<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
+    let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
+    chosen.map(|(_, value)| *value).ok_or_else(|| {
+        format!("`{text}` is not one of {}{}", words.join(", "), did_you_mean(text, words.iter().copied()))
+    })
+}
+
+/// One string, or a list of them.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string in quotes, or a list of them")]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl OneOrMany {
+    pub fn items(&self) -> &[String] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items) => items,
+        }
+    }
+}
+
+/// Arguments: a list, or a string that is split as a shell would, with nothing expanded.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "OneOrMany")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<OneOrMany> for Words {
+    type Error = String;
+
+    fn try_from(written: OneOrMany) -> Result<Self, String> {
+        match written {
+            OneOrMany::One(text) => {
+                shlex::split(&text).map(Self).ok_or(format!("`{text}` has an unclosed quote"))
+            }
+            OneOrMany::Many(words) => Ok(Self(words)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "OneOrMany")]
+pub struct Expected(pub Expectation);
+
+impl TryFrom<OneOrMany> for Expected {
+    type Error = String;
+
+    fn try_from(written: OneOrMany) -> Result<Self, String> {
+        let verdicts = Verdict::EARNED.into_iter().chain([Verdict::CompileError]);
+        let mut choices: Vec<_> = verdicts.map(|verdict| (verdict.code(), Some(verdict))).collect();
+        choices.extend([("RTE", Some(Verdict::RuntimeError)), ("any", None)]);
+        let listed: Option<Vec<Verdict>> =
+            written.items().iter().map(|text| pick(text, &choices)).collect::<Result<_, _>>()?;
+        Ok(Self(match listed.as_deref() {
+            None => Expectation::Any,
+            Some([]) => return Err("the list of verdicts is empty".into()),
+            Some([Verdict::CompileError]) => Expectation::CompileError,
+            Some(list) if list.contains(&Verdict::CompileError) => {
+                return Err("CE cannot be listed with other verdicts; write \"any\" to allow both".into());
+            }
+            Some(list) => Expectation::some_case_gets(list),
+        }))
+    }
+}
+
+/// The name of a file in the solution's working folder.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct FileName(pub String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.trim() {
+            bad if bad.contains(['/', '\\', '\0']) || matches!(bad, "" | "." | "..") => {
+                Err(format!("`{name}` is not a plain file name, such as \"task.in\""))
+            }
+            good => Ok(Self(good.to_owned())),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+/// `; did you mean "x"?` for the candidate nearest to a misspelt name, or nothing when none is near.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let name = name.to_lowercase();
+    let nearness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let last_part = candidate.rsplit('/').next().unwrap_or_default();
+        strsim::jaro_winkler(&name, &candidate).max(strsim::jaro_winkler(&name, last_part))
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (nearness(candidate), candidate))
+        .filter(|(nearness, _)| *nearness > 0.7)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| format!("; did you mean `{candidate}`?"))
+        .unwrap_or_default()
+}

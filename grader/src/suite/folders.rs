@@ -1,0 +1,198 @@
+//! Which folders are problems.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::cases::{FoundCases, find_cases};
+use super::solutions::Candidate;
+use super::walk::{self, Kind};
+use super::{label, package};
+use crate::config::{PROBLEM_FILE, Project, find_file};
+use crate::model::text;
+
+pub struct Folder {
+    pub id: String,
+    pub path: PathBuf,
+    pub content: Content,
+}
+
+pub enum Content {
+    Cases(FoundCases),
+    Package,
+    /// It could be one problem or several; the text says how to settle that.
+    Ambiguous(String),
+}
+
+pub struct Finder<'a> {
+    project: &'a Project,
+    /// For each id and each folder above one, the solutions that could be for it or below it.
+    solutions: HashMap<&'a str, Vec<&'a Candidate>>,
+    pub folders: Vec<Folder>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn search(project: &'a Project, candidates: &'a [Candidate]) -> Self {
+        let mut solutions: HashMap<&str, Vec<&Candidate>> = HashMap::new();
+        for candidate in candidates {
+            for id in candidate.problems() {
+                for end in id.match_indices('/').map(|(slash, _)| slash).chain([id.len()]) {
+                    let listed = solutions.entry(&id[..end]).or_default();
+                    if listed.last().is_none_or(|last| last.path != candidate.path) {
+                        listed.push(candidate);
+                    }
+                }
+            }
+        }
+        let mut finder = Self { project, solutions, folders: Vec::new(), warnings: Vec::new() };
+        let top = project.root.join(project.testcases.fixed_folder());
+        if package::is_package(&project.root) {
+            let id = walk::name_below(
+                Path::new(""),
+                Path::new(project.root.file_name().unwrap_or("problem".as_ref())),
+            );
+            finder.folders.push(Folder { id, path: project.root.clone(), content: Content::Package });
+        } else if project.testcases.has_problem() {
+            finder.by_pattern(&top);
+        } else if top.is_dir() {
+            finder.collection(&top, "");
+        } else {
+            finder.packages_below_root();
+        }
+        finder
+    }
+
+    fn by_pattern(&mut self, top: &Path) {
+        let project = self.project;
+        walk::list(top, usize::MAX, |entry| {
+            let name = match project.testcases.fixed_folder() {
+                "" => entry.name.clone(),
+                fixed => format!("{fixed}/{}", entry.name),
+            };
+            if project.ignore.iter().any(|glob| glob.matches_end(&name)) {
+                return false;
+            }
+            let whole =
+                project.testcases.captures(&name).into_iter().find(|capture| capture.end == name.len());
+            let Some(id) = whole.and_then(|capture| capture.problem).map(|range| &name[range]) else {
+                return true;
+            };
+            // Where the pattern ends in `{problem}`, every folder matches, so the usual rules decide.
+            if project.testcases.text().ends_with("{problem}") {
+                self.folder(&entry.path, id.to_owned());
+            } else {
+                self.problem(&entry.path, id.to_owned(), None);
+            }
+            false
+        });
+        let solutions = &self.solutions;
+        let is_empty =
+            |folder: &Folder| matches!(&folder.content, Content::Cases(found) if found.cases.is_empty());
+        self.folders.retain(|folder| !is_empty(folder) || solutions.contains_key(folder.id.as_str()));
+    }
+
+    fn packages_below_root(&mut self) {
+        const DEEPEST: usize = 4;
+        let project = self.project;
+        walk::list(&project.root, DEEPEST, |entry| {
+            let ignored = project.ignore.iter().any(|glob| glob.matches_end(&entry.name));
+            let is_package = !ignored && package::is_package(&entry.path);
+            if is_package {
+                self.folders.push(Folder {
+                    id: entry.name.clone(),
+                    path: entry.path.clone(),
+                    content: Content::Package,
+                });
+            }
+            !ignored && !is_package
+        });
+    }
+
+    fn collection(&mut self, folder: &Path, prefix: &str) {
+        let mut loose = Vec::new();
+        for entry in walk::children(folder) {
+            let shown = label(&self.project.root, &entry.path);
+            match entry.kind {
+                _ if self.project.ignore.iter().any(|glob| glob.matches_end(&shown)) => {}
+                Kind::Folder => self.folder(&entry.path, format!("{prefix}{}", entry.name)),
+                Kind::Unusable(cause) => self.warnings.push(format!("{shown} {cause}")),
+                Kind::File => loose.extend(super::markers::has_marker_ending(&entry.name).then_some(shown)),
+            }
+        }
+        if !loose.is_empty() {
+            let files = text::some_of(loose, 3);
+            self.warnings
+                .push(format!("cases belong in a folder named after their problem; not graded: {files}"));
+        }
+    }
+
+    fn folder(&mut self, path: &Path, id: String) {
+        let project = self.project;
+        if package::is_package(path) || self.has_settings(path, &id) && !self.is_listed(&id) {
+            return self.problem(path, id, None);
+        }
+        if self.is_listed(&id) {
+            return self.collection(path, &format!("{id}/"));
+        }
+        let found = find_cases(project, path, usize::MAX);
+        if found.cases.iter().any(|case| !case.name.contains('/')) {
+            return self.problem(path, id, Some(found));
+        }
+        let subfolders: Vec<_> =
+            walk::children(path).into_iter().filter(|entry| entry.kind == Kind::Folder).collect();
+        let named: HashMap<&Path, &str> = subfolders
+            .iter()
+            .flat_map(|folder| self.solutions.get(format!("{id}/{}", folder.name).as_str()))
+            .flatten()
+            .map(|candidate| (candidate.path.as_path(), candidate.name()))
+            .collect();
+        let all = self.solutions.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+        let unnamed = all.iter().find(|candidate| !named.contains_key(candidate.path.as_path()));
+        match (named.values().min(), unnamed) {
+            (Some(_), None) => self.collection(path, &format!("{id}/")),
+            (None, None) if self.holds_problems(path) => self.collection(path, &format!("{id}/")),
+            (Some(named), Some(unnamed)) => {
+                let shown = label(&project.root, path);
+                let cause = format!(
+                    "{shown} could be one problem or a collection: {named} is named after a sub-folder, but {} is \
+                     not. For one problem, add an empty {shown}/{PROBLEM_FILE}; for a problem in each sub-folder, \
+                     add collections = [\"{id}\"] to judge.toml",
+                    unnamed.name()
+                );
+                self.folders.push(Folder { id, path: path.to_owned(), content: Content::Ambiguous(cause) });
+            }
+            (None, _) => self.problem(path, id, Some(found)),
+        }
+    }
+
+    fn problem(&mut self, path: &Path, id: String, found: Option<FoundCases>) {
+        let content = match package::is_package(path) {
+            true => Content::Package,
+            false => Content::Cases(found.unwrap_or_else(|| find_cases(self.project, path, usize::MAX))),
+        };
+        self.folders.push(Folder { id, path: path.to_owned(), content });
+    }
+
+    /// Listed in `collections`, or above a folder that is.
+    fn is_listed(&self, id: &str) -> bool {
+        let top = format!("{}/{id}", self.project.testcases.fixed_folder());
+        let above = |listed: &str| listed.strip_prefix(id).is_some_and(|rest| rest.starts_with('/'));
+        self.project
+            .collections
+            .iter()
+            .any(|glob| glob.matches_exactly(id) || glob.text() == top || above(glob.text()))
+    }
+
+    fn has_settings(&self, path: &Path, id: &str) -> bool {
+        self.project.problems.contains_key(id) || find_file(path, PROBLEM_FILE).is_some()
+    }
+
+    fn holds_problems(&self, path: &Path) -> bool {
+        let mut any = false;
+        walk::list(path, usize::MAX, |entry| {
+            any |= package::is_package(&entry.path) || find_file(&entry.path, PROBLEM_FILE).is_some();
+            !any
+        });
+        any
+    }
+}

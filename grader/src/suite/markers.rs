@@ -1,0 +1,137 @@
+//! What a file's name says about its part in a case.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    /// Of two answers to one input, the lower rank is used: `1.ans` before `1.out`.
+    Answer(u8),
+    /// An input only if some answer needs it, as `01` is for `01.a`.
+    Unmarked,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marked {
+    pub role: Role,
+    /// The path with its deciding marker blanked. Files that differ only in that marker share it.
+    pub key: String,
+    /// False for a marker that could be just a word in the name of a note, as in `input-format.txt`.
+    pub is_certain: bool,
+}
+
+const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
+
+fn role_of_word(word: &str) -> Option<Role> {
+    const ANSWERS: [&str; 9] =
+        ["ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "ou"];
+    let is = |known: &&str| word.eq_ignore_ascii_case(known);
+    match ["in", "input", "inputs", "inp"].iter().any(is) {
+        true => Some(Role::Input),
+        false => ANSWERS.iter().position(is).map(|rank| Role::Answer(rank as u8)),
+    }
+}
+
+/// These mark a file only as its very ending.
+fn role_of_ending(ending: &str) -> Option<Role> {
+    let is_answer = ["a", "sol", "ok", "res"].iter().any(|known| ending.eq_ignore_ascii_case(known));
+    role_of_word(ending).or(is_answer.then_some(Role::Answer(20)))
+}
+
+fn without_txt(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((stem, ending)) if ending.eq_ignore_ascii_case("txt") => stem,
+        _ => name,
+    }
+}
+
+/// The markers among the words of a name. Words end at anything but a letter, and at a capital.
+fn marker_words(name: &str) -> Vec<(Range<usize>, Role)> {
+    let mut words = Vec::new();
+    let (mut start, mut previous) = (0, ' ');
+    for (at, letter) in name.char_indices().chain([(name.len(), ' ')]) {
+        let at_capital = letter.is_ascii_uppercase() && previous.is_ascii_lowercase();
+        if !letter.is_ascii_alphabetic() || at_capital {
+            words.extend(role_of_word(&name[start..at]).map(|role| (start..at, role)));
+            start = if at_capital { at } else { at + letter.len_utf8() };
+        }
+        previous = letter;
+    }
+    words
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The range of the innermost folder that is called `in`, `output` or the like.
+fn marker_folder(folders: &str) -> Option<(Range<usize>, Role)> {
+    let mut end = folders.len();
+    for folder in folders.split_inclusive('/').rev() {
+        let start = end - folder.len();
+        if let Some(role) = role_of_word(folder.trim_end_matches('/')) {
+            return Some((start..end, role));
+        }
+        end = start;
+    }
+    None
+}
+
+/// The marker that ends a file's name, before any `.txt`, with its dot.
+fn marker_ending(file: &str) -> Option<(Range<usize>, Role)> {
+    let stem = without_txt(file);
+    let dot = stem.rfind('.')?;
+    let ending = &stem[dot + 1..];
+    let role = if stem.len() == file.len() { role_of_ending(ending) } else { role_of_word(ending) };
+    role.map(|role| (dot..stem.len(), role))
+}
+
+pub fn has_marker_ending(path: &str) -> bool {
+    marker_ending(split(path).1).is_some()
+}
+
+/// An ending decides first, then a folder, then a word of the name.
+pub fn mark(path: &str) -> Marked {
+    let (folders, file) = split(path);
+    let blank = |range: Range<usize>, role, is_certain| Marked {
+        role,
+        key: [&path[..range.start], "\0", &path[range.end..]].concat(),
+        is_certain,
+    };
+    let in_path = |range: Range<usize>| folders.len() + range.start..folders.len() + range.end;
+    if let Some((range, role)) = marker_ending(file) {
+        blank(in_path(range), role, true)
+    } else if let Some((range, role)) = marker_folder(folders) {
+        blank(range, role, true)
+    } else if let Some((range, role)) = marker_words(file).pop() {
+        let is_certain = range.end == without_txt(file).len() || file.contains(|c: char| c.is_ascii_digit());
+        blank(in_path(range), role, is_certain)
+    } else {
+        Marked { role: Role::Unmarked, key: format!("{path}\0"), is_certain: false }
+    }
+}
+
+/// The path without the one marker that ends it: the name of `1.in`, paired with `1.out`.
+pub fn plain_name(path: &str) -> Option<&str> {
+    let (folders, file) = split(path);
+    marker_ending(file).map(|(range, _)| &path[..folders.len() + range.start])
+}
+
+/// The path without any of its markers: the name of a case in the looser layouts.
+pub fn bare_name(path: &str) -> String {
+    let (folders, file) = split(plain_name(path).unwrap_or(without_txt(path)));
+    let mut name = folders.to_owned();
+    if let Some((range, _)) = marker_folder(folders) {
+        name.replace_range(range, "");
+    }
+    let mut stem = file.to_owned();
+    for (word, _) in marker_words(file).into_iter().rev() {
+        let doubled = stem[..word.start].ends_with(SEPARATORS) && stem[word.end..].starts_with(SEPARATORS);
+        stem.replace_range(word.start - usize::from(doubled)..word.end, "");
+    }
+    name.push_str(stem.trim_matches(SEPARATORS));
+    match name.trim_end_matches('/') {
+        "" => "input".into(),
+        name => name.into(),
+    }
+}

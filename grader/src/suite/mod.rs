@@ -1,0 +1,38 @@
+//! One loader per layout, all giving the same [`Suite`].
+
+mod assemble;
+mod cases;
+mod folders;
+mod markers;
+mod package;
+mod pairing;
+mod private;
+mod problem;
+mod project;
+mod single;
+mod solutions;
+mod source;
+mod walk;
+
+use std::path::PathBuf;
+
+pub use cases::{FoundCases, find_cases};
+pub use problem::{Authoring, Case, Helper, Problem, Reach, Solution, Source};
+pub use source::label;
+
+use crate::config::Project;
+
+/// The problems of a project, with their cases and solutions.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub(crate) project: Project,
+    /// In natural order of their ids.
+    pub(crate) problems: Vec<Problem>,
+    /// What looks wrong and concerns no one problem.
+    pub(crate) warnings: Vec<String>,
+    pub(crate) authors: Vec<String>,
+    /// What every solution may read.
+    pub(crate) shared: Vec<PathBuf>,
+    /// What no solution may read unless it is its own: test data and students' files.
+    pub(crate) private: Vec<PathBuf>,
+}

@@ -1,0 +1,64 @@
+//! What solutions are kept from, and what they may share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Problem;
+use super::walk;
+use crate::config::{ConfigError, Glob, Project};
+
+/// The fewest real paths that cover a problem's test data and none of its solutions.
+pub fn test_data(problem: &Problem) -> BTreeSet<PathBuf> {
+    let solutions =
+        problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference);
+    let inside: Vec<&Path> = solutions
+        .map(|source| source.path.as_path())
+        .filter(|path| path.starts_with(&problem.folder))
+        .collect();
+    let mut covering = BTreeSet::new();
+    if inside.is_empty() {
+        covering.insert(problem.folder.as_path());
+    }
+    // A package's files may be links to anywhere, and its loader does not list them.
+    if !inside.is_empty() || problem.is_package {
+        let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        for file in files.chain(&problem.stray_answers) {
+            let is_free = |path: &&Path| {
+                path.starts_with(&problem.folder) && !inside.iter().any(|own| own.starts_with(path))
+            };
+            covering.extend(file.ancestors().take_while(is_free).last());
+            covering
+                .extend((problem.is_package || !file.starts_with(&problem.folder)).then_some(file.as_path()));
+        }
+    }
+    covering.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
+/// The real paths that `shared` lists.
+pub fn shared(project: &Project) -> Result<Vec<PathBuf>, ConfigError> {
+    let mut paths = Vec::new();
+    for entry in &project.shared {
+        let text = entry.value.trim_end_matches("/**");
+        let found: Vec<PathBuf> = match text.find(['*', '?', '{']) {
+            None => vec![project.root.join(text)],
+            Some(wildcard) => {
+                let (folder, rest) = text.split_at(text[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+                let glob = Glob::new(rest);
+                let entries =
+                    walk::list(&project.root.join(folder), usize::MAX, |entry| !glob.matches(&entry.name));
+                entries
+                    .into_iter()
+                    .filter(|entry| glob.matches(&entry.name))
+                    .map(|entry| entry.path)
+                    .collect()
+            }
+        };
+        let before = paths.len();
+        paths.extend(found.iter().filter_map(|path| path.canonicalize().ok()));
+        if paths.len() == before {
+            return Err(entry.place.error(format!("`{}` in `shared` does not exist", entry.value)));
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}

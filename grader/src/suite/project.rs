@@ -1,0 +1,146 @@
+//! Loading a whole project.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::folders::{Content, Finder, Folder};
+use super::pairing::natural_order;
+use super::{Problem, Suite, assemble, package, private, solutions};
+use crate::config::{ConfigError, Project, Resolved, did_you_mean};
+
+impl Suite {
+    /// Loads the project that a folder is in.
+    ///
+    /// Only a fault in `judge.toml` is an error. A fault in one problem shows when that problem is graded.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        let folder = folder.as_ref();
+        let real = folder
+            .canonicalize()
+            .map_err(|error| ConfigError(format!("cannot open {}: {error}", folder.display())))?;
+        Self::of_project(Project::load(Project::find_root(&real))?)
+    }
+
+    pub(crate) fn of_project(project: Project) -> Result<Self, ConfigError> {
+        let mut search = solutions::search(&project);
+        let Finder { mut folders, mut warnings, .. } = Finder::search(&project, &search.candidates);
+        folders.sort_by(|a, b| natural_order(&a.id, &b.id));
+
+        let settings: Vec<_> =
+            folders.iter().map(|folder| assemble::settings(&project, &folder.id, &folder.path)).collect();
+        check_defaults(&project, &folders, &settings)?;
+        check_problem_tables(&project, &folders, &mut warnings);
+
+        let helpers = helper_paths(&settings);
+        let packages: Vec<&Path> = folders
+            .iter()
+            .filter(|folder| matches!(folder.content, Content::Package))
+            .map(|folder| &*folder.path)
+            .collect();
+        let ids: Vec<&str> = folders.iter().map(|folder| folder.id.as_str()).collect();
+        let has_other_job = |path: &Path| {
+            path.ancestors().any(|above| helpers.contains(above))
+                || packages.iter().any(|package| {
+                    path.starts_with(package.join("submissions"))
+                        || **package != *project.root && path.starts_with(package)
+                })
+        };
+        let mut solutions = search.assign(&project, &ids, has_other_job);
+        warnings.append(&mut search.warnings);
+
+        let mut private: BTreeSet<PathBuf> =
+            search.authors.values().flatten().filter_map(|own| own.canonicalize().ok()).collect();
+        let mut problems = Vec::new();
+        for (Folder { id, path, content }, settings) in folders.into_iter().zip(&settings) {
+            let solutions = solutions.remove(&id).unwrap_or_default();
+            let mut problem = match content {
+                Content::Cases(mut found) => {
+                    private.extend(std::mem::take(&mut found.link_targets));
+                    assemble::problem(&project, id, path, found, solutions, settings)
+                }
+                Content::Package => package::load(&project, id, path, solutions),
+                Content::Ambiguous(cause) => {
+                    Problem { id, folder: path, fault: Some(cause), ..Problem::default() }
+                }
+            };
+            problem.solutions.sort_by(|a, b| natural_order(&a.source.label, &b.source.label));
+            warn_of_doubles(&mut problem);
+            private.extend(private::test_data(&problem));
+            problems.push(problem);
+        }
+        private.extend(whole_testcase_folder(&project, &problems));
+
+        let mut authors: Vec<String> = search.authors.into_keys().collect();
+        authors.sort_by(|a, b| natural_order(a, b));
+        let shared = private::shared(&project)?;
+        Ok(Self { project, problems, warnings, authors, shared, private: private.into_iter().collect() })
+    }
+}
+
+/// `testcases/` is private as a whole, unless solutions or packages live in it.
+fn whole_testcase_folder(project: &Project, problems: &[Problem]) -> Option<PathBuf> {
+    let folder = project.root.join(project.testcases.fixed_folder()).canonicalize().ok()?;
+    let mut sources = problems.iter().flat_map(|problem| {
+        problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference)
+    });
+    (!project.root.starts_with(&folder) && !sources.any(|source| source.path.starts_with(&folder)))
+        .then_some(folder)
+}
+
+/// Checkers and the like, which a broad pattern could take for solutions.
+fn helper_paths(settings: &[Result<Resolved, ConfigError>]) -> HashSet<PathBuf> {
+    let helpers = settings
+        .iter()
+        .flatten()
+        .flat_map(|own| [&own.checker, &own.interactor, &own.generator, &own.validator]);
+    helpers.flatten().filter_map(|path| path.value.canonicalize().ok()).collect()
+}
+
+/// A glob in `[defaults]` must match something in some problem.
+fn check_defaults(
+    project: &Project,
+    folders: &[Folder],
+    settings: &[Result<Resolved, ConfigError>],
+) -> Result<(), ConfigError> {
+    let mut defaults = Resolved::default();
+    defaults.apply(&project.defaults)?;
+    let hidden = defaults.hidden.iter().map(|glob| (&glob.place, "hidden", glob.value.clone()));
+    let groups = defaults.groups.iter().flat_map(|group| {
+        let globs =
+            assemble::group_globs(&group.value.0, group.value.1.cases.as_ref().map(|globs| globs.items()));
+        globs.into_iter().map(|glob| (&group.place, "groups", glob))
+    });
+    for (place, key, glob) in hidden.chain(groups) {
+        let matches = |(folder, settings): (&Folder, &Result<Resolved, _>)| match &folder.content {
+            Content::Cases(found) => {
+                assemble::names_a_case(&glob, settings.as_ref().unwrap_or(&defaults), &found.cases)
+            }
+            Content::Package => {
+                let package = package::load(project, folder.id.clone(), folder.path.clone(), Vec::new());
+                assemble::names_a_case(&glob, &defaults, &package.cases)
+            }
+            Content::Ambiguous(_) => true,
+        };
+        if !folders.is_empty() && !folders.iter().zip(settings).any(matches) {
+            return Err(place.error(format!("`{}` in `{key}` matches no case of any problem", glob.text())));
+        }
+    }
+    Ok(())
+}
+
+fn check_problem_tables(project: &Project, folders: &[Folder], warnings: &mut Vec<String>) {
+    let ids = || folders.iter().map(|folder| folder.id.as_str());
+    for (id, table) in project.problems.iter().filter(|(id, _)| !ids().any(|known| known == *id)) {
+        warnings.push(format!("{}: there is no problem `{id}`{}", table.place, did_you_mean(id, ids())));
+    }
+}
+
+fn warn_of_doubles(problem: &mut Problem) {
+    let mut seen = HashSet::new();
+    let authors = problem.solutions.iter().filter_map(|solution| solution.author.as_deref());
+    let doubled: BTreeSet<&str> = authors.filter(|author| !seen.insert(*author)).collect();
+    for author in doubled {
+        problem
+            .warnings
+            .push(format!("{author} has more than one solution to {}; the better score counts", problem.id));
+    }
+}

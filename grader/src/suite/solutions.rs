@@ -1,0 +1,235 @@
+//! Finding solutions by the project's patterns.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::source::{main_files, stays_within};
+use super::walk::{self, Entry, Kind};
+use super::{Reach, Solution, Source};
+use crate::config::{Capture, Pattern, Project, did_you_mean};
+use crate::model::Expectation;
+
+/// A file that some pattern matches, before it is known which problems there are.
+pub struct Candidate {
+    pub path: PathBuf,
+    /// Its path as the patterns see it.
+    name: String,
+    captures: Vec<Capture>,
+    /// None for a file that is no program.
+    source: Option<Source>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub candidates: Vec<Candidate>,
+    /// Each author's name, and their own files and folders.
+    pub authors: BTreeMap<String, BTreeSet<PathBuf>>,
+    pub warnings: Vec<String>,
+}
+
+impl Candidate {
+    /// The problems that it could be for.
+    pub fn problems(&self) -> impl Iterator<Item = &str> {
+        let programs = self.captures.iter().filter(|_| self.source.is_some());
+        programs.filter_map(|capture| capture.problem.clone()).map(|range| &self.name[range])
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file or folder on disk that the first `length` bytes of the name lead into.
+    fn holder(&self, length: usize) -> &Path {
+        let below = self.name[length..].matches('/').count();
+        self.path.ancestors().nth(below).unwrap_or(&self.path)
+    }
+}
+
+pub fn search(project: &Project) -> Search {
+    let mut search = Search::default();
+    let mut starts: Vec<&str> = project.solutions.iter().map(Pattern::fixed_folder).collect();
+    starts.sort_unstable();
+    starts.dedup_by(|inner, outer| Path::new(inner).starts_with(outer));
+    for start in starts {
+        let full_name = |entry: &Entry| {
+            if start.is_empty() { entry.name.clone() } else { format!("{start}/{}", entry.name) }
+        };
+        let ignored = |name: &str| project.ignore.iter().any(|glob| glob.matches_end(name));
+        let folder = project.root.join(start);
+        let folder = folder.canonicalize().ok().filter(|_| start.contains("..")).unwrap_or(folder);
+        for entry in walk::list(&folder, usize::MAX, |entry| !ignored(&full_name(entry))) {
+            let name = full_name(&entry);
+            if !ignored(&name) {
+                search.consider(project, entry, name);
+            }
+        }
+    }
+    search.candidates.sort_by(|a, b| a.name.cmp(&b.name));
+    search
+}
+
+impl Search {
+    fn consider(&mut self, project: &Project, entry: Entry, name: String) {
+        if entry.kind == Kind::Folder {
+            let folders = project.solutions.iter().filter_map(Pattern::author_folders);
+            let whole =
+                folders.flat_map(|pattern| pattern.captures(&name)).find(|capture| capture.end == name.len());
+            if let Some(author) = whole.and_then(|capture| capture.author) {
+                self.authors.entry(name[author].to_owned()).or_default().insert(entry.path);
+            }
+            return;
+        }
+        let captures: Vec<Capture> =
+            project.solutions.iter().flat_map(|pattern| pattern.captures(&name)).collect();
+        match entry.kind {
+            _ if captures.is_empty() => {}
+            Kind::Unusable(cause) => self.warnings.push(format!("{name} {cause}")),
+            _ => {
+                let source = Source::of_file(project, &entry.path, Reach::Project);
+                self.candidates.push(Candidate { path: entry.path, name, captures, source });
+            }
+        }
+    }
+
+    /// Gives each program to its problem. `is_other` picks out files that have another job.
+    pub fn assign(
+        &mut self,
+        project: &Project,
+        ids: &[&str],
+        is_other: impl Fn(&Path) -> bool,
+    ) -> HashMap<String, Vec<Solution>> {
+        let mut spellings: HashMap<String, &str> = ids.iter().map(|id| (id.to_lowercase(), *id)).collect();
+        spellings.extend(ids.iter().map(|id| (id.to_string(), *id)));
+        let mut mains = HashMap::new();
+        let mut found: HashMap<String, Vec<Solution>> = HashMap::new();
+        for candidate in std::mem::take(&mut self.candidates) {
+            if is_other(&candidate.path) {
+                continue;
+            }
+            let known = candidate.captures.iter().rev().filter_map(|capture| {
+                let written = &candidate.name[capture.problem.clone()?];
+                Some((*spellings.get(written).or_else(|| spellings.get(&written.to_lowercase()))?, capture))
+            });
+            match known.max_by_key(|(id, _)| id.len()) {
+                Some((id, capture)) => {
+                    let solution = self.solution(project, &candidate, capture, &mut mains);
+                    found.entry(id.to_owned()).or_default().extend(solution);
+                }
+                None => self.warnings.extend(unmatched(&candidate, ids)),
+            }
+        }
+        found
+    }
+
+    fn solution(
+        &mut self,
+        project: &Project,
+        candidate: &Candidate,
+        capture: &Capture,
+        mains: &mut HashMap<PathBuf, Vec<PathBuf>>,
+    ) -> Option<Solution> {
+        let name = &candidate.name;
+        let author =
+            capture.author.clone().map(|range| (name[range.clone()].to_owned(), candidate.holder(range.end)));
+        if let Some((author, own)) = &author {
+            self.authors.entry(author.clone()).or_default().insert(own.to_path_buf());
+        }
+        // The folders below the problem's own, from the outermost.
+        let placed =
+            [&capture.problem, &capture.author].into_iter().flatten().map(|range| range.end).max()?;
+        let first = placed + usize::from(name[placed..].starts_with('/'));
+        let ends = name[first..].match_indices('/').map(|(slash, _)| first + slash);
+        let folder_name = |end: usize| name[..end].rsplit('/').next().unwrap_or_default();
+        let program =
+            ends.clone().filter(|&end| Expectation::of_folder(folder_name(end)).is_none()).find(|&end| {
+                let folder = candidate.holder(end);
+                !mains.entry(folder.to_owned()).or_insert_with(|| main_files(project, folder)).is_empty()
+            });
+
+        let Some(mut source) = candidate.source.clone() else {
+            let is_odd = program.is_none() && is_unknown_code(&candidate.path);
+            self.warnings.extend(is_odd.then(|| {
+                format!(
+                    "{name} is not graded: its language is unknown; add it under [languages], or to `ignore`"
+                )
+            }));
+            return None;
+        };
+        if let Some(folder) = program.map(|end| candidate.holder(end)) {
+            let mains = &mains[folder];
+            if !mains.contains(&candidate.path) {
+                return None;
+            }
+            let own_label = source.label.clone();
+            source = source.in_folder(project, folder);
+            if mains.len() > 1 {
+                source.label = own_label;
+            }
+        } else if is_cargo_support(&candidate.path) {
+            return None;
+        }
+        if let Some((_, own)) = &author {
+            if !stays_within(&source.entry, own) || leads_into(&project.root, own) {
+                self.warnings
+                    .push(format!("{name} is not graded: it is a link out of its author's own files"));
+                return None;
+            }
+            source.reach = Reach::Own(own.to_path_buf());
+        }
+
+        let is_captured = |end: usize| {
+            [&capture.problem, &capture.author].into_iter().flatten().any(|range| range.contains(&(end - 1)))
+        };
+        let folders =
+            name.rmatch_indices('/').map(|(end, _)| end).filter(|&end| end > 0 && !is_captured(end));
+        let by_folder = folders
+            .filter(|&end| program.is_none_or(|program| end < program))
+            .find_map(|end| Expectation::of_folder(folder_name(end)));
+        let otherwise = if author.is_some() { Expectation::Any } else { Expectation::accepted() };
+        Some(Solution {
+            source,
+            author: author.map(|(author, _)| author),
+            expectation: by_folder.unwrap_or(otherwise),
+        })
+    }
+}
+
+/// An author's folder may be a link to where submissions arrive, but not to the project's own files.
+fn leads_into(root: &Path, own: &Path) -> bool {
+    own.is_symlink() && own.canonicalize().is_ok_and(|real| real.starts_with(root) || root.starts_with(real))
+}
+
+fn unmatched(candidate: &Candidate, ids: &[&str]) -> Option<String> {
+    let guess = candidate.problems().min_by_key(|problem| (problem.contains('/'), problem.len()))?;
+    let guess = candidate
+        .problems()
+        .find(|problem| candidate.name.contains(&format!("/bin/{problem}.")))
+        .unwrap_or(guess);
+    let nearest = did_you_mean(guess, ids.iter().copied());
+    (!is_cargo_support(&candidate.path)).then(|| format!("{} matches no problem{nearest}", candidate.name))
+}
+
+/// A Cargo package's library, tests and build script.
+fn is_cargo_support(path: &Path) -> bool {
+    let Some(package) = path.ancestors().skip(1).find(|folder| folder.join("Cargo.toml").is_file()) else {
+        return false;
+    };
+    let below = path.strip_prefix(package).unwrap_or(path);
+    let is_binary = below.starts_with("src/bin") || below == Path::new("src/main.rs");
+    let is_support =
+        ["src", "tests", "benches", "examples", "build.rs"].iter().any(|part| below.starts_with(part));
+    is_support && !is_binary && path.extension().is_some_and(|ending| ending == "rs")
+}
+
+/// Everything but the headers, notes, data and by-products that are expected beside solutions.
+fn is_unknown_code(path: &Path) -> bool {
+    const HARMLESS: &str = "h hh hpp hxx inc md txt rst tex pdf html png jpg jpeg gif svg toml lock json yaml yml \
+                            xml ini cfg csv in out ans o so a class jar pyc mod sum log";
+    let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+    let hides_source = Path::new(path.file_stem().unwrap_or_default()).extension().is_some_and(|inner| {
+        ["c", "cpp", "py", "java", "rs", "js"].iter().any(|known| inner.eq_ignore_ascii_case(known))
+    });
+    ending.is_some_and(|ending| {
+        (ending == "txt" && hides_source) || !HARMLESS.split(' ').any(|known| known == ending)
+    })
+}

@@ -1,0 +1,119 @@
+//! Listing folders without tripping over what real ones hold.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::config::normal_form;
+use crate::model::text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A broken link, a link loop or a special file, with the cause in words.
+    Unusable(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub path: PathBuf,
+    /// The path below the folder that was listed, in Unicode normal form C.
+    pub name: String,
+    pub kind: Kind,
+    pub is_link: bool,
+}
+
+/// Everything below a folder, down to `depth`, but for clutter. Links are followed. `enter` says
+/// which sub-folders to look into.
+pub fn list(folder: &Path, depth: usize, mut enter: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).into_iter();
+    while let Some(step) = walk.next() {
+        let is_folder = step.as_ref().is_ok_and(|found| found.file_type().is_dir());
+        let (kind, is_link, path) = match step {
+            Ok(found) => (kind_of(&found), found.path_is_symlink(), found.into_path()),
+            Err(error) => match error
+                .path()
+                .filter(|path| *path != folder || folder.symlink_metadata().is_ok())
+            {
+                Some(path) => (Kind::Unusable(cause_of(&error, path)), path.is_symlink(), path.to_owned()),
+                None => continue,
+            },
+        };
+        let entry = Entry { name: name_below(folder, &path), path, kind, is_link };
+        let wanted = entry.name.is_empty() || !is_clutter(&entry.path);
+        if is_folder && !(wanted && entry.kind == Kind::Folder && enter(&entry)) {
+            walk.skip_current_dir();
+        }
+        if wanted {
+            entries.push(entry);
+        }
+    }
+    entries
+}
+
+/// The direct entries of a folder, in natural order.
+pub fn children(folder: &Path) -> Vec<Entry> {
+    let mut entries = list(folder, 1, |_| true);
+    entries.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    entries
+}
+
+pub fn name_below(folder: &Path, path: &Path) -> String {
+    let below = path.as_os_str().as_bytes().strip_prefix(folder.as_os_str().as_bytes());
+    let below = below.map_or(path.as_os_str().as_bytes(), |rest| rest.strip_prefix(b"/").unwrap_or(rest));
+    match std::str::from_utf8(below) {
+        Ok(name) => normal_form(name).into_owned(),
+        Err(_) => text::from_bytes(below),
+    }
+}
+
+fn kind_of(entry: &DirEntry) -> Kind {
+    let file_type = entry.file_type();
+    if file_type.is_file() {
+        Kind::File
+    } else if !file_type.is_dir() {
+        Kind::Unusable("is a pipe, socket or device, not a regular file".into())
+    } else if entry.path_is_symlink() && leads_upward(entry.path()) {
+        Kind::Unusable("is a link loop".into())
+    } else {
+        Kind::Folder
+    }
+}
+
+/// The walk itself notices only loops that come back below where it started.
+fn leads_upward(link: &Path) -> bool {
+    let here = link.parent().and_then(|parent| fs::canonicalize(parent).ok());
+    here.zip(fs::canonicalize(link).ok()).is_some_and(|(here, target)| here.starts_with(target))
+}
+
+fn cause_of(error: &walkdir::Error, path: &Path) -> String {
+    match error.io_error() {
+        Some(cause) if cause.kind() == std::io::ErrorKind::NotFound && path.is_symlink() => {
+            "is a broken link".into()
+        }
+        Some(cause) if cause.raw_os_error() != Some(libc::ELOOP) => format!("cannot be read: {cause}"),
+        _ => "is a link loop".into(),
+    }
+}
+
+/// Hidden files, editors' backups, and what archivers and build tools leave behind.
+fn is_clutter(path: &Path) -> bool {
+    const NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
+    const ENDINGS: [&str; 8] = ["~", ".bak", ".orig", ".rej", ".swp", ".tmp", ".dSYM", ":Zone.Identifier"];
+    let name = path.file_name().unwrap_or_default().as_bytes();
+    let ends_with = |ending: &str| {
+        name.len()
+            .checked_sub(ending.len())
+            .is_some_and(|start| name[start..].eq_ignore_ascii_case(ending.as_bytes()))
+    };
+    name.starts_with(b".")
+        || (name.starts_with(b"#") && name.ends_with(b"#"))
+        || NAMES.iter().any(|clutter| name == clutter.as_bytes())
+        || ENDINGS.into_iter().any(ends_with)
+        || (name == b"target"
+            && (path.with_file_name("Cargo.toml").exists() || path.join("CACHEDIR.TAG").exists()))
+}
