@@ -1,1 +1,56 @@
 //! Decides whether an output matches its answer, and explains where it does not.
+//!
+//! Nothing here holds a whole line or token: a text is read through a small buffer, and what is
+//! needed twice is read twice. `rule` gives the verdict; the rest only explains one.
+
+mod clip;
+mod excerpt;
+mod explain;
+mod hints;
+mod lines;
+mod marks;
+mod message;
+mod number;
+mod rule;
+mod scanner;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod unordered;
+mod window;
+
+use std::io::{self, Read, Seek};
+
+use crate::model::{Comparison, Diff, Mismatch};
+pub use excerpt::{end_of, start_of};
+use scanner::{BUFFER_BYTES, Pair};
+
+/// Why an output does not match its answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    /// The first difference, in one line of words.
+    pub message: String,
+    pub mismatch: Mismatch,
+    pub diff: Diff,
+    /// Likely causes, each with its fix.
+    pub hints: Vec<String>,
+}
+
+/// Whether `output` matches `answer`. Neither reader needs a buffer of its own.
+pub fn matches(
+    comparison: &Comparison,
+    mut answer: impl Read + Seek,
+    mut output: impl Read + Seek,
+) -> io::Result<bool> {
+    rule::holds(comparison, &mut Pair::new(&mut answer, &mut output, BUFFER_BYTES)?)
+}
+
+/// `None` exactly when [`matches`] holds.
+pub fn difference(
+    comparison: &Comparison,
+    mut answer: impl Read + Seek,
+    mut output: impl Read + Seek,
+) -> io::Result<Option<Difference>> {
+    explain::difference(comparison, &mut Pair::new(&mut answer, &mut output, BUFFER_BYTES)?)
+}

@@ -1,0 +1,74 @@
+//! The verdict under each mode.
+
+use std::io::{self, Cursor};
+
+use super::scanner::{BUFFER_BYTES, Pair, Place, is_blank};
+use super::{tokens, unordered};
+use crate::model::{Comparison, Mode};
+
+/// Whether line ends and trailing blanks are part of the text.
+pub fn spacing_is_exact(comparison: &Comparison) -> bool {
+    matches!(comparison.mode, Mode::Exact | Mode::SpacedTokens)
+}
+
+pub fn by_tokens(comparison: &Comparison) -> bool {
+    matches!(comparison.mode, Mode::Tokens | Mode::SpacedTokens)
+}
+
+/// Selects all that the mode looks at.
+pub fn select_all(comparison: &Comparison, pair: &mut Pair) -> io::Result<()> {
+    for text in [&mut pair.answer, &mut pair.output] {
+        let whole = 0..text.length();
+        let part = if spacing_is_exact(comparison) { whole } else { text.trimmed(whole)? };
+        text.select(part);
+    }
+    Ok(())
+}
+
+/// Whether the whole texts match.
+pub fn holds(comparison: &Comparison, pair: &mut Pair) -> io::Result<bool> {
+    select_all(comparison, pair)?;
+    if first_difference(comparison, pair)?.is_none() {
+        return Ok(true);
+    }
+    if comparison.mode != Mode::Unordered {
+        return Ok(false);
+    }
+    select_all(comparison, pair)?;
+    unordered::same_lines(comparison, pair)
+}
+
+/// Whether two small pieces of text match, taken in order.
+pub fn holds_for(comparison: &Comparison, answer: &[u8], output: &[u8]) -> bool {
+    answer == output
+        || Pair::new(&mut Cursor::new(answer), &mut Cursor::new(output), BUFFER_BYTES)
+            .and_then(|mut pair| first_difference(comparison, &mut pair))
+            .is_ok_and(|place| place.is_none())
+}
+
+/// Where the selections, taken in order, first differ.
+pub fn first_difference(comparison: &Comparison, pair: &mut Pair) -> io::Result<Option<Place>> {
+    match comparison.mode {
+        Mode::Tokens | Mode::SpacedTokens => tokens::next_difference(comparison, pair),
+        Mode::Lines | Mode::Unordered => first_in_lines(comparison.ignore_case, pair),
+        Mode::Exact => {
+            pair.skip_shared(comparison.ignore_case, |_| false)?;
+            Ok((!pair.at_end()).then(|| pair.place()))
+        }
+    }
+}
+
+fn first_in_lines(ignore_case: bool, pair: &mut Pair) -> io::Result<Option<Place>> {
+    loop {
+        pair.skip_shared(ignore_case, |_| false)?;
+        let place = pair.place();
+        match (pair.answer.skip_while(is_blank)?, pair.output.skip_while(is_blank)?) {
+            (None, None) => return Ok(None),
+            (Some(b'\n'), Some(b'\n')) => {}
+            // The last line of one text matches, so the difference is the other's next line.
+            (Some(b'\n'), None) => return Ok(Some(Place { answer: pair.answer.position() + 1, ..place })),
+            (None, Some(b'\n')) => return Ok(Some(Place { output: pair.output.position() + 1, ..place })),
+            _ => return Ok(Some(place)),
+        }
+    }
+}
