@@ -1,9 +1,8 @@
 //! A difference in one line of words.
 
 use super::clip::{Clip, ellipsis, fitting_start};
-use super::number::{Error, Number};
+use super::number::{Error, Number, must_be_equal};
 use super::scanner::is_space;
-use super::tokens;
 use crate::model::text::{self, count, grouped};
 use crate::model::{Diff, DiffLine, Tolerance};
 
@@ -60,7 +59,7 @@ fn quoted_line(line: &DiffLine) -> String {
 
 /// How far off a number is, to follow `expected_and_got`.
 pub fn error_size(tolerance: &Tolerance, answer: Number, output: Number) -> String {
-    if tokens::must_be_equal(tolerance, answer, output) {
+    if must_be_equal(tolerance, answer, output) {
         return " (integers must be equal)".to_owned();
     }
     let Some(error) = Error::between(answer, output) else { return String::new() };

@@ -3,7 +3,9 @@
 //! Nothing here holds a whole line or token: a text is read through a small buffer, and what is
 //! needed twice is read twice. `rule` gives the verdict; the rest only explains one.
 
+mod batch;
 mod clip;
+mod digits;
 mod excerpt;
 mod explain;
 mod hints;
@@ -11,6 +13,7 @@ mod lines;
 mod marks;
 mod message;
 mod number;
+mod plain;
 mod rule;
 mod scanner;
 mod tally;

@@ -3,26 +3,16 @@
 //! The subtraction is done in decimal. In binary, 0.300001 - 0.3 exceeds 1e-6, and any allowance
 //! for that which grows with the numbers lets wrong ones in.
 
+use super::digits::{Digits, Lookahead, POWERS_OF_TEN, take_sign};
+use super::scanner::is_space;
 use crate::model::Tolerance;
 
-/// Digits are gathered in two halves of this many, since 64-bit arithmetic is much faster.
-const HALF_DIGITS: u32 = 18;
 /// The most digits to which two numbers are aligned. Their difference still fits an `i128`.
 const ALIGNED_DIGITS: i64 = 37;
 /// An exponent beyond this makes its token text.
-const LARGEST_EXPONENT: i64 = 999_999_999;
+const LARGEST_EXPONENT: u128 = 999_999_999;
 /// Covers the rounding of the bound itself, and of the error once it is known.
 const ROUNDING: f64 = 1.0 + 8.0 * f64::EPSILON;
-
-const POWERS_OF_TEN: [i128; 38] = {
-    let mut powers = [1; 38];
-    let mut exponent = 1;
-    while exponent < powers.len() {
-        powers[exponent] = powers[exponent - 1] * 10;
-        exponent += 1;
-    }
-    powers
-};
 
 /// `digits` × 10^`exponent`, to 36 significant digits.
 #[derive(Clone, Copy, Debug)]
@@ -33,78 +23,33 @@ pub struct Number {
     pub is_integer: bool,
 }
 
-#[derive(Default)]
-struct Digits {
-    high: u64,
-    low: u64,
-    low_count: u32,
-    dropped: i64,
-}
-
-impl Digits {
-    /// Takes a run of digits that starts at `next`, and returns its length.
-    #[inline(always)]
-    fn gather(&mut self, next: &mut Option<u8>, bytes: &mut impl Iterator<Item = u8>) -> i64 {
-        let mut count = 0;
-        while let Some(byte @ b'0'..=b'9') = *next {
-            let digit = u64::from(byte - b'0');
-            if self.high < 10_u64.pow(HALF_DIGITS - 1) {
-                self.high = self.high * 10 + digit;
-            } else if self.low_count < HALF_DIGITS {
-                self.low = self.low * 10 + digit;
-                self.low_count += 1;
-            } else {
-                self.dropped += 1;
-            }
-            count += 1;
-            *next = bytes.next();
-        }
-        count
-    }
-}
-
-/// Takes an optional sign, and returns it as 1 or -1.
-#[inline(always)]
-fn sign(next: &mut Option<u8>, bytes: &mut impl Iterator<Item = u8>) -> i64 {
-    let sign = if *next == Some(b'-') { -1 } else { 1 };
-    if matches!(next, Some(b'+' | b'-')) {
-        *next = bytes.next();
-    }
-    sign
-}
-
 impl Number {
     /// Reads a whole token: a sign, digits with at most one point, and an exponent.
     #[inline(always)]
-    pub fn parse(mut bytes: impl Iterator<Item = u8>) -> Option<Self> {
-        let mut next = bytes.next();
-        let own_sign = sign(&mut next, &mut bytes);
+    pub fn parse(text: &mut impl Lookahead) -> Option<Self> {
+        let sign = take_sign(text);
         let mut digits = Digits::default();
-        let whole = digits.gather(&mut next, &mut bytes);
-        let is_integer = next.is_none();
+        let whole = digits.gather(text);
+        let is_integer = is_space(text.next_byte());
         let (mut decimals, mut exponent) = (0, 0);
-        if next == Some(b'.') {
-            next = bytes.next();
-            decimals = digits.gather(&mut next, &mut bytes);
+        if text.next_byte() == b'.' {
+            text.skip(1);
+            decimals = digits.gather(text);
         }
-        if matches!(next, Some(b'e' | b'E')) {
-            next = bytes.next();
-            let exponent_sign = sign(&mut next, &mut bytes);
+        if matches!(text.next_byte(), b'e' | b'E') {
+            text.skip(1);
+            let exponent_sign = take_sign(text);
             let mut written = Digits::default();
-            if written.gather(&mut next, &mut bytes) == 0 || written.high > LARGEST_EXPONENT as u64 {
+            if written.gather(text) == 0 || written.value > LARGEST_EXPONENT {
                 return None;
             }
-            exponent = exponent_sign * written.high as i64;
+            exponent = exponent_sign * written.value as i64;
         }
-        if next.is_some() || whole + decimals == 0 {
-            return None;
-        }
-        let mut value = i128::from(own_sign * digits.high as i64);
-        if digits.low_count > 0 {
-            value =
-                value * POWERS_OF_TEN[digits.low_count as usize] + i128::from(own_sign * digits.low as i64);
-        }
-        Some(Self { digits: value, exponent: exponent - decimals + digits.dropped, is_integer })
+        (is_space(text.next_byte()) && whole + decimals > 0).then(|| Self {
+            digits: i128::from(sign) * digits.value as i128,
+            exponent: exponent - decimals + digits.dropped,
+            is_integer,
+        })
     }
 
     /// Whether it is too large for a double, which makes it text, like `inf`.
@@ -112,6 +57,15 @@ impl Number {
     fn overflows(self) -> bool {
         self.exponent > 0 && self.digits != 0 && scaled(magnitude(self.digits), self.exponent).is_infinite()
     }
+}
+
+pub fn must_be_equal(tolerance: &Tolerance, answer: Number, output: Number) -> bool {
+    tolerance.exact_integers && answer.is_integer && output.is_integer
+}
+
+#[inline(always)]
+pub fn are_close(tolerance: &Tolerance, answer: Number, output: Number) -> bool {
+    Error::between(answer, output).is_some_and(|error| error.is_within(tolerance))
 }
 
 /// How far an output is from its answer.
@@ -139,7 +93,7 @@ impl Error {
         Some(Self { distance: magnitude(answer - output), answer: magnitude(answer), exponent })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_within(&self, tolerance: &Tolerance) -> bool {
         let within = |bound: f64| self.distance <= bound * ROUNDING;
         self.distance == 0.0
@@ -163,6 +117,7 @@ impl Error {
 }
 
 /// The digits of both at one exponent, and that exponent. `coarse` has the larger one.
+#[inline(always)]
 fn aligned(coarse: Number, fine: Number) -> (i128, i128, i64) {
     let gap = coarse.exponent - fine.exponent;
     if coarse.digits == 0 {
@@ -192,9 +147,14 @@ fn magnitude(digits: i128) -> f64 {
 /// `value` × 10^`exponent`.
 #[inline]
 fn scaled(value: f64, exponent: i64) -> f64 {
+    // In two steps, since the power alone may be out of range when the product is not.
+    #[cold]
+    #[inline(never)]
+    fn far(value: f64, exponent: i64) -> f64 {
+        value * 10_f64.powf((exponent / 2) as f64) * 10_f64.powf((exponent - exponent / 2) as f64)
+    }
     match exponent {
         0..=18 => value * POWERS_OF_TEN[exponent as usize] as i64 as f64,
-        // In two steps, since the power alone may be out of range when the product is not.
-        _ => value * 10_f64.powf((exponent / 2) as f64) * 10_f64.powf((exponent - exponent / 2) as f64),
+        _ => far(value, exponent),
     }
 }

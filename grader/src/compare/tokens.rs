@@ -1,21 +1,19 @@
 //! Comparison token by token.
 //!
 //! One pair at a time is decided by streaming, which copes with any length and any buffer
-//! boundary. In between, a fast path skips the buffered pairs that plainly match.
+//! boundary. In between, `batch` skips the buffered pairs that plainly match.
 
 use std::io;
 
-use super::number::{Error, Number};
-use super::scanner::{Pair, Place, Scanner, is_space, shared_prefix};
-use crate::model::{Comparison, Mode, Tolerance};
-
-/// The fast path looks this far ahead at first, and then further, so that an early difference is cheap.
-const FIRST_BATCH: usize = 64;
-const LARGEST_BATCH: usize = 8192;
+use super::batch::Batch;
+use super::digits::Lookahead;
+use super::number::{Number, are_close, must_be_equal};
+use super::scanner::{Pair, Place, Scanner, is_space};
+use crate::model::{Comparison, Mode};
 
 /// The start of the next two tokens that differ; in `SpacedTokens`, also of differing spacing.
 pub fn next_difference(comparison: &Comparison, pair: &mut Pair) -> io::Result<Option<Place>> {
-    let mut batch = Batch { bytes: FIRST_BATCH, answer_edges: Vec::new(), output_edges: Vec::new() };
+    let mut batch = Batch::default();
     loop {
         if comparison.mode == Mode::SpacedTokens {
             pair.skip_shared(false, |byte| !is_space(byte))?;
@@ -53,13 +51,35 @@ pub fn take_numbers(pair: &mut Pair) -> io::Result<Option<(Number, Number)>> {
 }
 
 fn take_number(text: &mut Scanner) -> io::Result<Option<Number>> {
-    let mut outcome = Ok(());
-    let number = Number::parse(std::iter::from_fn(|| {
-        let byte = text.peek().map_err(|error| outcome = Err(error)).ok()?.filter(|&byte| !is_space(byte))?;
-        text.advance(1);
-        Some(byte)
-    }));
-    outcome.map(|()| number)
+    let mut stream = Stream { text, outcome: Ok(()) };
+    let number = Number::parse(&mut stream);
+    stream.outcome.map(|()| number)
+}
+
+/// Ends the text at a read error, and keeps the error.
+struct Stream<'a, 'b> {
+    text: &'a mut Scanner<'b>,
+    outcome: io::Result<()>,
+}
+
+impl Lookahead for Stream<'_, '_> {
+    fn next_byte(&mut self) -> u8 {
+        self.next_eight()[0]
+    }
+
+    fn next_eight(&mut self) -> [u8; 8] {
+        let rest = self.text.remaining();
+        let bytes = match self.text.chunk().map(|chunk| chunk.first_chunk().copied()) {
+            Ok(Some(bytes)) => return bytes,
+            Ok(None) => self.text.copy(rest.start..rest.end.min(rest.start + 8)),
+            Err(error) => Err(error),
+        };
+        bytes.map_err(|error| self.outcome = Err(error)).unwrap_or_default().as_slice().next_eight()
+    }
+
+    fn skip(&mut self, bytes: usize) {
+        self.text.advance(bytes);
+    }
 }
 
 fn take_matching_pair(comparison: &Comparison, pair: &mut Pair) -> io::Result<bool> {
@@ -83,95 +103,4 @@ fn take_matching_pair(comparison: &Comparison, pair: &mut Pair) -> io::Result<bo
 fn take_same_text(ignore_case: bool, pair: &mut Pair) -> io::Result<bool> {
     pair.skip_shared(ignore_case, is_space)?;
     Ok(pair.answer.peek()?.is_none_or(is_space) && pair.output.peek()?.is_none_or(is_space))
-}
-
-pub fn must_be_equal(tolerance: &Tolerance, answer: Number, output: Number) -> bool {
-    tolerance.exact_integers && answer.is_integer && output.is_integer
-}
-
-#[inline(always)]
-fn are_close(tolerance: &Tolerance, answer: Number, output: Number) -> bool {
-    Error::between(answer, output).is_some_and(|error| error.is_within(tolerance))
-}
-
-/// The fast path, and its scratch space.
-struct Batch {
-    bytes: usize,
-    answer_edges: Vec<u16>,
-    output_edges: Vec<u16>,
-}
-
-impl Batch {
-    /// How many bytes of each chunk hold whole tokens that plainly match. Both start after a token.
-    fn matching(&mut self, comparison: &Comparison, answer: &[u8], output: &[u8]) -> (usize, usize) {
-        let shared = shared_prefix(answer, output, comparison.ignore_case, |_| false);
-        let shared = answer[..shared].iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
-        let (answer, output) = (&answer[shared..], &output[shared..]);
-        let answer_tokens = whole_tokens(&answer[..answer.len().min(self.bytes)], &mut self.answer_edges);
-        let output_tokens = whole_tokens(&output[..output.len().min(self.bytes)], &mut self.output_edges);
-        self.bytes = LARGEST_BATCH.min(self.bytes * 2);
-
-        let (mut answer_done, mut output_done) = (0, 0);
-        for (answer_token, output_token) in answer_tokens.iter().zip(output_tokens) {
-            let [answer_start, answer_end] = answer_token.map(usize::from);
-            let [output_start, output_end] = output_token.map(usize::from);
-            if comparison.mode == Mode::SpacedTokens
-                && answer[answer_done..answer_start] != output[output_done..output_start]
-            {
-                break;
-            }
-            let length = answer_end - answer_start;
-            let identical = length == output_end - output_start
-                && start_alike(&answer[answer_start..], &output[output_start..], length);
-            if !identical
-                && !plainly_match(
-                    comparison,
-                    &answer[answer_start..answer_end],
-                    &output[output_start..output_end],
-                )
-            {
-                break;
-            }
-            (answer_done, output_done) = (answer_end, output_end);
-        }
-        (shared + answer_done, shared + output_done)
-    }
-}
-
-/// The start and end of each token that ends within `bytes`.
-fn whole_tokens<'a>(bytes: &[u8], edges: &'a mut Vec<u16>) -> &'a [[u16; 2]] {
-    edges.resize(bytes.len().max(edges.len()), 0);
-    let (mut count, mut in_space) = (0, true);
-    // No branch depends on the data: a wrong guess for each token would cost more than all the rest.
-    for (offset, &byte) in bytes.iter().enumerate() {
-        edges[count] = offset as u16;
-        count += usize::from(is_space(byte) != in_space);
-        in_space = is_space(byte);
-    }
-    edges[..count].as_chunks().0
-}
-
-/// Whether the first `length` bytes are the same, which for a short token takes no loop.
-#[inline]
-fn start_alike(answer: &[u8], output: &[u8], length: usize) -> bool {
-    match (answer.first_chunk(), output.first_chunk()) {
-        (Some(&answer), Some(&output)) if length <= 16 => {
-            (u128::from_le_bytes(answer) ^ u128::from_le_bytes(output)).trailing_zeros() as usize
-                >= 8 * length
-        }
-        _ => answer[..length] == output[..length],
-    }
-}
-
-#[inline]
-fn plainly_match(comparison: &Comparison, answer: &[u8], output: &[u8]) -> bool {
-    let close =
-        |tolerance| match (Number::parse(answer.iter().copied()), Number::parse(output.iter().copied())) {
-            (Some(answer), Some(output)) => {
-                !must_be_equal(tolerance, answer, output) && are_close(tolerance, answer, output)
-            }
-            _ => false,
-        };
-    (comparison.ignore_case && answer.eq_ignore_ascii_case(output))
-        || comparison.tolerance.as_ref().is_some_and(close)
 }

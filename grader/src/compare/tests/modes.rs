@@ -9,7 +9,7 @@ fn check(comparison: Comparison, rows: &[(&str, &str, bool)]) {
     for &(answer, output, expected) in rows {
         assert_eq!(explain(comparison, answer, output).is_none(), expected, "{answer:?} and {output:?}");
         if comparison.mode == Mode::Tokens {
-            let (answer, output) = (format!("x {answer} {:20}", "y"), format!("x\n{output}\n{:20}z", "y"));
+            let (answer, output) = (format!("x {answer} {:60}", "y"), format!("x\n{output}\n{:60}z", "y"));
             assert_eq!(explain(comparison, answer + "z", &output).is_none(), expected, "within {output:?}");
         }
     }
@@ -86,6 +86,15 @@ fn the_bound_is_included_and_no_more() {
     );
     let relative = within(None, Some(0.5), false);
     check(relative, &[("2", "1", true), ("1", "2", false), ("0", "0.0", true), ("0", "1e-999", false)]);
+    check(
+        absolute,
+        &[("1.0e1", "1.000000001e1", false), ("1.0e-1", "1.00000001e-1", true), ("1.0e-1", "1.0e-2", false)],
+    );
+    check(
+        CLOSE,
+        &[("1.5e+09", "1.5000015e+09", true), ("1.5e+09", "1.5000016e+09", false), ("1.5", "-1.5", false)],
+    );
+    check(CLOSE, &[("5000000000.0", "5000005000.0", true), ("5000000000.0", "5000005000.1", false)]);
     let zero = within(Some(0.0), Some(0.0), true);
     check(zero, &[("0.10", "1e-1", true), ("0.1", "0.10000000000000000001", false), ("0", "1e-999", false)]);
 }
@@ -98,9 +107,26 @@ fn what_is_a_number() {
         &[("0", "1e-999", true), ("1e308", "10e307", true), ("inf", "inf", true), ("nan", "nan", true)],
     );
     check(CLOSE, &[("1e999", "1e999", true), ("1e999", "10e998", false), ("inf", "1e999", false)]);
-    for text in
-        [".", "-", "e0", "0e", "0e+", "0x0", "0.0.0", "--0", "0,0", "0f", "nan", "inf", "0e99999999999"]
-    {
+    for text in [
+        ".",
+        "-",
+        "e0",
+        "0e",
+        "0e+",
+        "0x0",
+        "0.0.0",
+        "--0",
+        "0,0",
+        "0f",
+        "0.0f",
+        "0.0e",
+        "0.0e-",
+        "-.",
+        "0:0",
+        "nan",
+        "inf",
+        "0e99999999999",
+    ] {
         check(CLOSE, &[("0.0", text, false), (text, "0.0", false)]);
     }
 }

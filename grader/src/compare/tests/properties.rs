@@ -197,4 +197,21 @@ proptest! {
         let found = explain(within(Some(1e-7), None, true), format!("{units}e-7"), output);
         prop_assert_eq!(found.is_none(), off.abs() <= 1);
     }
+
+    #[test]
+    fn the_fast_path_keeps_the_bound(
+        (units, shift) in (-(1_i128 << 100)..1 << 100, 0..100),
+        (decimals, coarser) in (1..26_u32, 0..12_u32),
+        (off, side) in (-1..=1_i128, select(vec![-1, 1])),
+    ) {
+        let plain = |units: i128| {
+            let (sign, one) = (if units < 0 { "-" } else { "" }, 10_i128.pow(decimals));
+            let (whole, fraction, width) = (units.abs() / one, units.abs() % one, decimals as usize);
+            format!("x {sign}{whole}.{fraction:0width$} {:60}y", "")
+        };
+        let bound = format!("1e{}", coarser as i32 - decimals as i32).parse().ok();
+        let (answer, error) = (units >> shift, side * (10_i128.pow(coarser) + off));
+        let found = explain(within(bound, None, true), plain(answer), plain(answer + error));
+        prop_assert_eq!(found.is_none(), off <= 0);
+    }
 }
