@@ -1,0 +1,15 @@
+//! Wrong: starts from 0, the sum of the empty subarray, which wins when every even sum is negative.
+
+use solutions::Input;
+
+fn main() {
+    let values: Vec<i64> = Input::read().list();
+    // The best sums of odd and of even length that end at the current value.
+    let (mut odd, mut even) = (values[0], 0);
+    let mut best = 0;
+    for &value in &values[1..] {
+        (odd, even) = (even.max(0) + value, odd + value);
+        best = best.max(even);
+    }
+    println!("{best}");
+}
