@@ -13,7 +13,9 @@ pub struct Student<'a> {
 
 impl Student<'_> {
     pub fn total(&self) -> f64 {
-        self.best.iter().flatten().map(|solution| solution.score).sum()
+        let sum: f64 = self.best.iter().flatten().map(|solution| solution.score).sum();
+        // Rounding hides the error of adding thirds; adding zero turns an empty sum's -0 into 0.
+        (sum * 1e6).round() / 1e6 + 0.0
     }
 
     /// Whether the total may be too low, as some of the work was not judged.

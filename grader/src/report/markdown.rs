@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::class::{self, is_partial, points, starred};
 use super::explain::{self, Room};
-use super::findings::{self, Finding, Kind, has_judge_error};
+use super::findings::{self, Finding, Kind};
 use super::line::text_of;
-use super::overview;
+use super::overview::{self, Standing};
 use super::text::{clip, plain_lines};
 use crate::model::text::{count, millis};
 use crate::model::{Outcome, ProblemResult, Report, SolutionResult, Verdict};
@@ -26,7 +26,7 @@ pub fn write(report: &Report, max_bytes: usize, mut out: impl Write) -> io::Resu
     let mut space = Space { left: max_bytes.saturating_sub(totals.len() + CUT.len()), cut: false };
     let remarks = space.take(remarks(report), space.left / 4);
     // The failures come last on the page, but tables must not crowd them out.
-    let failures = space.take(failures(report), space.left * 2 / 3);
+    let failures = space.take(failures(report), space.left / 3 * 2);
     let tables = class_table(report).into_iter().chain(report.problems.iter().flat_map(problem_table));
     let tables = space.take(tables, space.left);
     let cut = if space.cut && totals.len() + CUT.len() <= max_bytes { CUT } else { "" };
@@ -154,7 +154,7 @@ fn problem_table(problem: &ProblemResult) -> Vec<String> {
             sign(solution).to_owned(),
             name_cell(label),
             verdict_cell(solution),
-            format!("{}/{}", overview::accepted(solution), solution.cases.len()),
+            overview::tally(solution),
             peaks.map(|(ms, _)| millis(ms)).unwrap_or_default(),
             peaks.map(|(_, kib)| overview::memory(kib)).unwrap_or_default(),
         ];
@@ -171,11 +171,11 @@ fn problem_table(problem: &ProblemResult) -> Vec<String> {
 }
 
 fn sign(solution: &SolutionResult) -> &'static str {
-    match solution.verdict {
-        verdict if verdict == Verdict::Skipped || has_judge_error(solution) => "⚠️",
-        _ if !solution.ok => "❌",
-        verdict if verdict.is_failure() && solution.author.is_some() => "",
-        _ => "✅",
+    match overview::standing(solution) {
+        Standing::AsExpected => "✅",
+        Standing::Unexpected => "❌",
+        Standing::Tolerated => "",
+        Standing::Undecided => "⚠️",
     }
 }
 

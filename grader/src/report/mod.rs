@@ -3,18 +3,26 @@
 //! The formats share what they say: `findings` picks the failures, `explain` words them as `line`s,
 //! `class` adds up the scores of authors, and `text` keeps what users wrote harmless.
 
+mod authors;
 pub mod baseline;
 mod class;
 mod explain;
 mod findings;
 pub mod folder;
 pub mod github;
+mod gradescope;
+mod html;
 pub mod json;
+mod junit;
 mod line;
 pub mod markdown;
 mod overview;
 pub mod pipeline;
+mod spreadsheet;
 pub mod terminal;
 mod text;
 
 pub use text::{pad, plain, plain_lines, width};
+
+#[cfg(test)]
+mod tests;

@@ -1,8 +1,11 @@
 //! What every format says about a run as a whole, and about each solution in a table.
 
 use super::class;
+use super::findings::has_judge_error;
 use crate::model::text::{count, grouped, millis, size, some_of};
-use crate::model::{CaseResult, Change, Outcome, ProblemResult, Report, SolutionResult, Verdict};
+use crate::model::{
+    CaseResult, Change, Expectation, GroupResult, Outcome, ProblemResult, Report, SolutionResult, Verdict,
+};
 
 /// An accepted case that used more than this share of its time limit is pointed out.
 const CLOSE_TO_LIMIT: f64 = 0.8;
@@ -44,6 +47,19 @@ pub fn totals(report: &Report) -> String {
 
 /// What a reader should know before trusting the verdicts.
 pub fn notes(report: &Report) -> Vec<String> {
+    let mut notes = result_notes(report);
+    let sandbox = report.sandbox;
+    let protections =
+        [(sandbox.files, "files"), (sandbox.network, "the network"), (sandbox.processes, "processes")];
+    let missing: Vec<_> = protections.iter().filter(|(held, _)| !held).map(|(_, what)| *what).collect();
+    if !missing.is_empty() && report.totals().cases > 0 {
+        notes.push(format!("The sandbox did not protect: {}.", missing.join(", ")));
+    }
+    notes
+}
+
+/// The notes that a student may see too: how well programs were confined is not among them.
+pub fn result_notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     if !report.complete {
         notes.push("The run is incomplete: it stopped before everything was graded.".into());
@@ -78,13 +94,6 @@ pub fn notes(report: &Report) -> Vec<String> {
             "Partial scores (*), as not every case was judged: {}.",
             count(partial, "solution")
         ));
-    }
-    let sandbox = report.sandbox;
-    let protections =
-        [(sandbox.files, "files"), (sandbox.network, "the network"), (sandbox.processes, "processes")];
-    let missing: Vec<_> = protections.iter().filter(|(held, _)| !held).map(|(_, what)| *what).collect();
-    if !missing.is_empty() && totals.cases > 0 {
-        notes.push(format!("The sandbox did not protect: {}.", missing.join(", ")));
     }
     notes
 }
@@ -133,21 +142,65 @@ pub fn accepted(solution: &SolutionResult) -> usize {
     solution.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
 }
 
-/// The names of a problem's groups, from a solution that has results for them.
-pub fn group_heads(problem: &ProblemResult) -> &[crate::model::GroupResult] {
+/// `9/12`; empty for a solution that was never built.
+pub fn tally(solution: &SolutionResult) -> String {
+    match solution.cases.len() {
+        0 => String::new(),
+        cases => format!("{}/{cases}", accepted(solution)),
+    }
+}
+
+/// A problem's groups with their names and worth, from a solution that has results for them.
+pub fn group_heads(problem: &ProblemResult) -> &[GroupResult] {
     problem.solutions.iter().map(|each| &each.groups[..]).max_by_key(|groups| groups.len()).unwrap_or(&[])
 }
 
-/// The solutions' paths without the folders that they all share. A student's name is never cut off.
+/// Short names: a student's path from the student's folder on, and the others' without the folders
+/// that they all share.
 pub fn labels<'a>(solutions: &[&'a SolutionResult]) -> Vec<&'a str> {
     let Some(first) = solutions.first() else { return Vec::new() };
-    let folders = first.path.match_indices('/').map(|(at, _)| &first.path[..=at]);
-    let shared = folders.take_while(|folder| {
-        let name = folder.rsplit('/').nth(1).unwrap_or_default();
-        let telling =
-            first.author.as_deref() == Some(name) || crate::model::Expectation::of_folder(name).is_some();
-        !telling && solutions.iter().all(|solution| solution.path.starts_with(folder))
-    });
-    let cut = shared.last().map_or(0, str::len);
-    solutions.iter().map(|solution| &solution.path[cut..]).collect()
+    let is_shared = |&(at, name): &(usize, &str)| {
+        let folder = &first.path[..=at + name.len()];
+        Expectation::of_folder(name).is_none() && solutions.iter().all(|each| each.path.starts_with(folder))
+    };
+    let shared =
+        folders(&first.path).take_while(is_shared).last().map_or(0, |(at, name)| at + name.len() + 1);
+    let label = |solution: &&'a SolutionResult| {
+        let own = folders(&solution.path).find(|(_, name)| solution.author.as_deref() == Some(name));
+        &solution.path[own.map_or(shared, |(at, _)| at)..]
+    };
+    solutions.iter().map(label).collect()
+}
+
+/// The folders of a path, each with where it starts.
+fn folders(path: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = 0;
+    path.match_indices('/').map(move |(end, _)| {
+        let start = std::mem::replace(&mut next, end + 1);
+        (start, &path[start..end])
+    })
+}
+
+/// How a solution's row is marked.
+#[derive(Clone, Copy, serde::Serialize)]
+pub enum Standing {
+    #[serde(rename = "ok")]
+    AsExpected,
+    #[serde(rename = "bad")]
+    Unexpected,
+    /// A student's failure: neither an alarm nor a success.
+    #[serde(rename = "any")]
+    Tolerated,
+    /// A judge error or a stopped run left it undecided.
+    #[serde(rename = "open")]
+    Undecided,
+}
+
+pub fn standing(solution: &SolutionResult) -> Standing {
+    match solution.verdict {
+        verdict if verdict == Verdict::Skipped || has_judge_error(solution) => Standing::Undecided,
+        _ if !solution.ok => Standing::Unexpected,
+        verdict if verdict.is_failure() && solution.author.is_some() => Standing::Tolerated,
+        _ => Standing::AsExpected,
+    }
 }

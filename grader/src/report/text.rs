@@ -135,6 +135,12 @@ pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
     }
 }
 
+/// Lines of text for a page: tabs stay, and whatever else cannot be seen is spelt out.
+pub(super) fn escaped_lines(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(escaped).collect::<Vec<_>>().join("\t");
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// One word of a shell command. What cannot be printed goes in `$'…'`, so it still names the same file.
 pub(super) fn shell_word(word: &str) -> String {
     if let (true, Ok(quoted)) = (escaped(word) == word, shlex::try_quote(word)) {

@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: actions/cache@v5
@@ -31,7 +31,7 @@ jobs:
           GRADER_TOOLS: ${{ runner.temp }}/grader-tools
         run: |
           @INSTALL@
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: grader
           path: ${{ runner.temp }}/grader-tools/bin/grader
@@ -47,10 +47,10 @@ jobs:
       matrix:
         shard: [@INDICES@]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           name: grader
           path: ${{ runner.temp }}/bin
@@ -70,7 +70,7 @@ jobs:
             "$RUNNER_TEMP/bin/grader" run --color always --shard "$SHARD/@COUNT@" --report-dir "shards/$SHARD" ||
             test -f "shards/$SHARD/report.json"
       - if: always()
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shards
@@ -83,11 +83,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           name: grader
           path: ${{ runner.temp }}/bin
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -98,7 +98,7 @@ jobs:
           "$RUNNER_TEMP/bin/grader" report --color always shards/*/report.json --report-dir reports
       - name: Publish the reports
         if: always()
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: reports
           path: reports

@@ -27,18 +27,16 @@ install:
 
 shard:
   stage: grade
-  parallel:
-    matrix:
-      - SHARD: [@INDICES@]
+  parallel: @COUNT@
   cache:
-    key: grader-shard-$SHARD
+    key: grader-shard-$CI_NODE_INDEX
     paths: [.grader/cache]
     when: always
   # A shard fails only when it leaves no report.
   script:
     - >-
-      .grader/tools/bin/grader run --color always --shard "$SHARD/@COUNT@" --report-dir "shards/$SHARD" ||
-      test -f "shards/$SHARD/report.json"
+      .grader/tools/bin/grader run --color always --shard "${CI_NODE_INDEX:-1}/@COUNT@"
+      --report-dir "shards/$CI_JOB_ID" || test -f "shards/$CI_JOB_ID/report.json"
   artifacts:
     when: always
     paths: [shards/*/report.json]

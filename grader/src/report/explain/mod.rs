@@ -98,10 +98,10 @@ pub fn remarks(case: &CaseResult) -> Vec<String> {
     remarks
 }
 
-/// The command that grades just this case again. It is never broken, so that it can be copied.
-pub fn command(solution: &SolutionResult, case: &CaseResult) -> Option<String> {
+/// What narrows a solution's command to one case.
+pub fn case_option(case: &CaseResult) -> String {
     let joint = if case.name.starts_with('-') { '=' } else { ' ' };
-    Some(format!("{} --case{joint}{}", solution_command(solution)?, shell_word(&case.name)))
+    format!("--case{joint}{}", shell_word(&case.name))
 }
 
 pub fn solution_command(solution: &SolutionResult) -> Option<String> {
@@ -109,9 +109,10 @@ pub fn solution_command(solution: &SolutionResult) -> Option<String> {
     (!words.is_empty()).then(|| words.join(" "))
 }
 
+/// The command that grades just this case again. It is never broken, so that it can be copied.
 pub fn repeat(solution: &SolutionResult, case: &CaseResult) -> Option<Line> {
-    let command = command(solution, case).filter(|_| !case.hidden)?;
-    Some(Line::new(Tone::Dim, "repeat: ").with(Tone::Plain, command))
+    let command = solution_command(solution).filter(|_| !case.hidden)?;
+    Some(Line::new(Tone::Dim, "repeat: ").with(Tone::Plain, format!("{command} {}", case_option(case))))
 }
 
 /// Which end of a text an excerpt shows.

@@ -16,7 +16,7 @@ const INDENT: usize = 2;
 pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
     let verbose = layout.detail == Detail::Verbose;
     let findings = wanted(report, verbose);
-    let cases = if verbose || findings.len() <= 3 { 3 } else { 1 };
+    let cases = if verbose || findings.len() <= 6 { 3 } else { 1 };
     let room =
         Room { columns: layout.columns() - INDENT, lines: if verbose { 12 } else { 6 }, cases: Some(cases) };
     let (mut sections, mut used, mut abridged) = (Vec::new(), 0, false);

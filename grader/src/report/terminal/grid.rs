@@ -9,6 +9,7 @@ use crate::model::{CaseResult, ProblemResult, Report, SolutionResult, Verdict};
 use crate::report::class::{is_partial, starred};
 use crate::report::findings::has_judge_error;
 use crate::report::line::{Line, Tone, hanging};
+use crate::report::overview::Standing;
 use crate::report::text::shorten;
 use crate::report::{explain, overview};
 
@@ -112,12 +113,11 @@ fn has_fractions(solution: &SolutionResult) -> bool {
 }
 
 fn standing(solution: &SolutionResult) -> Line {
-    match solution.verdict {
-        _ if has_judge_error(solution) => Line::new(Tone::Notice, "!"),
-        Verdict::Skipped => Line::new(Tone::Dim, "-"),
-        _ if !solution.ok => Line::new(Tone::Bad, "✗"),
-        verdict if verdict.is_failure() && solution.author.is_some() => Line::new(Tone::Plain, " "),
-        _ => Line::new(Tone::Good, "✓"),
+    match overview::standing(solution) {
+        Standing::AsExpected => Line::new(Tone::Good, "✓"),
+        Standing::Unexpected => Line::new(Tone::Bad, "✗"),
+        Standing::Tolerated => Line::new(Tone::Plain, " "),
+        Standing::Undecided => Line::new(Tone::Notice, "!"),
     }
 }
 
@@ -133,9 +133,7 @@ fn figures(solution: &SolutionResult, scored: bool) -> Vec<Line> {
     let result = match solution.cases.len() {
         _ if scored => format!("{} pts", starred(solution.score, is_partial(solution))),
         0 => String::new(),
-        cases => {
-            format!("{}/{cases}{}", overview::accepted(solution), if is_partial(solution) { "*" } else { "" })
-        }
+        _ => overview::tally(solution) + if is_partial(solution) { "*" } else { "" },
     };
     let peaks = overview::peaks(solution);
     let close = solution.cases.iter().any(|case| overview::is_close(solution, case));

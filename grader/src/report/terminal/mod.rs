@@ -62,7 +62,7 @@ pub fn write_failures(report: &Report, layout: &Layout, out: impl Write) -> io::
 pub fn progress_line(problem: &str, solution: &SolutionResult) -> String {
     let mut line = format!("{:<4} {problem}: {}", solution.verdict, solution.path);
     if !solution.cases.is_empty() {
-        line += &format!(", {}/{} AC", overview::accepted(solution), solution.cases.len());
+        line += &format!(", {} AC", overview::tally(solution));
     }
     if let Some((cpu_ms, _)) = overview::peaks(solution) {
         line += &format!(", {}", millis(cpu_ms));

@@ -1,0 +1,65 @@
+# Grades every solution. Failures appear in the job's summary and beside the files of a pull request.
+# Unless this repository holds the grader's source, set the variable GRADER_GIT_URL under
+# Settings > Secrets and variables > Actions > Variables.
+name: Grade
+
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  grade:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - name: Choose folders
+        run: |
+          echo "GRADER_TOOLS=$RUNNER_TEMP/grader-tools" >> "$GITHUB_ENV"
+          echo "GRADER_CACHE_DIR=$RUNNER_TEMP/grader-cache" >> "$GITHUB_ENV"
+          echo "$RUNNER_TEMP/grader-tools/bin" >> "$GITHUB_PATH"
+      - name: Restore the grader and its builds
+        id: cache
+        uses: actions/cache/restore@v5
+        with:
+          path: |
+            ${{ runner.temp }}/grader-tools
+            ${{ runner.temp }}/grader-cache
+          key: grader-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}
+          restore-keys: grader-${{ runner.os }}-${{ runner.arch }}-
+      - name: Install the grader
+        id: install
+        env:
+          GRADER_GIT_URL: ${{ vars.GRADER_GIT_URL }}
+        run: |
+          if grep -qs '^name = "batch-grader"' grader/Cargo.toml; then
+            cargo install --locked --force --root "$GRADER_TOOLS" --target-dir "$GRADER_TOOLS/build" --path grader
+          elif [ -n "${GRADER_GIT_URL:-}" ]; then
+            cargo install --locked --root "$GRADER_TOOLS" --git "$GRADER_GIT_URL" batch-grader
+          else
+            echo "Set the CI variable GRADER_GIT_URL to the Git address of the grader's source." >&2
+            exit 1
+          fi
+      - name: Grade
+        run: grader run --color always --report-dir reports
+      - name: Publish the reports
+        if: always() && steps.install.outcome == 'success'
+        uses: actions/upload-artifact@v7
+        with:
+          name: reports
+          path: reports
+          overwrite: true
+      - name: Save the grader and its builds
+        if: always() && steps.install.outcome == 'success' && steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ${{ runner.temp }}/grader-tools
+            ${{ runner.temp }}/grader-cache
+          key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -1,0 +1,81 @@
+//! What each author of a class may see, and the name of the folder that it goes in.
+
+use std::collections::{HashMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::class;
+use super::text::spelling;
+use crate::model::{ProblemResult, Report, SolutionResult};
+
+/// Leaves room for a suffix within the 255 bytes that file systems allow.
+const NAME_BYTES: usize = 200;
+
+/// For each author, a folder's name and a report of that author's results alone. Fields are copied
+/// one by one, since warnings, notes and digests may speak of other people's work.
+pub fn feedback(report: &Report) -> Vec<(String, Report)> {
+    let names: Vec<_> = class::students(report).iter().map(|student| student.name).collect();
+    let problem = |problem: &ProblemResult| ProblemResult {
+        id: problem.id.clone(),
+        time_limit_ms: problem.time_limit_ms,
+        memory_limit_kib: problem.memory_limit_kib,
+        max_score: problem.max_score,
+        ..ProblemResult::default()
+    };
+    let blank = |name: &&str| Report {
+        format: report.format,
+        complete: report.complete && report.errors.is_empty(),
+        sandbox: report.sandbox,
+        authors: vec![name.to_string()],
+        problems: report.problems.iter().map(problem).collect(),
+        ..Report::default()
+    };
+    let mut reports: Vec<_> = names.iter().map(blank).collect();
+    let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
+    for (index, problem) in report.problems.iter().enumerate() {
+        for solution in &problem.solutions {
+            let Some(author) = solution.author.as_deref() else { continue };
+            let own = SolutionResult { repeat: Vec::new(), mistake: None, host: None, ..solution.clone() };
+            reports[places[author]].problems[index].solutions.push(own);
+        }
+    }
+    folder_names(&names).into_iter().zip(reports).collect()
+}
+
+/// Names that any system can unpack, and that differ even where case and normal form do not count.
+/// One that had to change ends in a digest of the real name, so it is the same in every run.
+pub fn folder_names(authors: &[&str]) -> Vec<String> {
+    let key = |name: &str| name.nfc().collect::<String>().to_lowercase();
+    let mut taken = HashSet::new();
+    let keeps: Vec<_> =
+        authors.iter().map(|&name| portable(name) == name && taken.insert(key(name))).collect();
+    let folder = |(&name, keeps): (&&str, bool)| {
+        if keeps {
+            return name.to_owned();
+        }
+        let mut folder = format!("{}-{}", portable(name), &blake3::hash(name.as_bytes()).to_hex()[..8]);
+        while !taken.insert(key(&folder)) {
+            folder.push('_');
+        }
+        folder
+    };
+    authors.iter().zip(keeps).map(folder).collect()
+}
+
+fn portable(name: &str) -> String {
+    let allowed = |c: char| !r#"/\:*?"<>|"#.contains(c) && spelling("", c).is_none();
+    let short = name.char_indices().take_while(|(at, _)| *at < NAME_BYTES);
+    let name: String = short.map(|(_, c)| if allowed(c) { c } else { '_' }).collect();
+    let name = name.trim_matches(['.', ' ']);
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_device = matches!(
+        stem.as_bytes(),
+        b"" | b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    if is_device { format!("_{name}") } else { name.to_owned() }
+}

@@ -1,0 +1,131 @@
+//! The pieces that explain a failure on the page. Each is stored once, and all within a budget.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::model::{CaseResult, DiffLine};
+use crate::report::explain::{self, diff};
+use crate::report::text::{escaped, escaped_lines};
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Block {
+    Message {
+        text: String,
+    },
+    Hint {
+        text: String,
+    },
+    Diff {
+        title: String,
+        rows: Vec<Row>,
+    },
+    Excerpt {
+        title: String,
+        text: String,
+    },
+    Conversation {
+        turns: Vec<(&'static str, String)>,
+    },
+    /// What follows the solution's command.
+    Repeat {
+        text: String,
+    },
+}
+
+/// Whether the row differs, the answer's side and the output's.
+type Row = (bool, Option<Side>, Option<Side>);
+/// A line's number, and its parts with their style: 1 for marked, plus 2 for spelt out.
+type Side = (u64, Vec<(String, u8)>);
+
+pub fn of_message(message: &str) -> Vec<Block> {
+    let text = escaped_lines(message.trim_end());
+    if text.is_empty() { Vec::new() } else { vec![Block::Message { text }] }
+}
+
+pub fn of_case(case: &CaseResult) -> Vec<Block> {
+    if case.hidden {
+        return Vec::new();
+    }
+    let mut blocks = of_message(&case.message);
+    blocks.extend(diff::of(case).map(|diff| {
+        let rows = diff
+            .rows
+            .iter()
+            .map(|row| (row.differs, row.expected.as_ref().map(side), row.actual.as_ref().map(side)));
+        Block::Diff { title: diff::extent(&diff), rows: rows.collect() }
+    }));
+    blocks.extend(case.hints.iter().map(|hint| Block::Hint { text: escaped(hint) }));
+    if let Some(evidence) = &case.evidence {
+        blocks.extend(explain::excerpts(evidence).map(|(title, end, excerpt)| Block::Excerpt {
+            title: explain::excerpt_title(title, end, excerpt, excerpt.clipped),
+            text: escaped_lines(&excerpt.text),
+        }));
+        let turns =
+            evidence.conversation.iter().map(|turn| (explain::speaker(turn.from), escaped(&turn.text)));
+        blocks.extend((turns.len() > 0).then(|| Block::Conversation { turns: turns.collect() }));
+    }
+    blocks.extend(case.verdict.is_failure().then(|| Block::Repeat { text: explain::case_option(case) }));
+    blocks
+}
+
+fn side(line: &DiffLine) -> Side {
+    let style = |cell: &diff::Cell| u8::from(cell.marked) + 2 * u8::from(cell.spelt);
+    let cells = diff::cells(line);
+    let runs = cells.chunk_by(|a, b| style(a) == style(b));
+    (
+        line.number,
+        runs.map(|run| (run.iter().map(|cell| cell.text.as_str()).collect(), style(&run[0]))).collect(),
+    )
+}
+
+/// Values that the page refers to by their place in a list.
+pub struct Table<T> {
+    places: HashMap<T, usize>,
+}
+
+impl<T: Eq + std::hash::Hash> Table<T> {
+    pub fn new() -> Self {
+        Self { places: HashMap::new() }
+    }
+
+    pub fn has(&self, value: &T) -> bool {
+        self.places.contains_key(value)
+    }
+
+    pub fn place(&mut self, value: T) -> usize {
+        let next = self.places.len();
+        *self.places.entry(value).or_insert(next)
+    }
+
+    pub fn into_list(self) -> Vec<T> {
+        let mut entries: Vec<_> = self.places.into_iter().collect();
+        entries.sort_unstable_by_key(|(_, place)| *place);
+        entries.into_iter().map(|(value, _)| value).collect()
+    }
+}
+
+pub struct Store {
+    pub table: Table<Block>,
+    pub bytes_left: usize,
+}
+
+impl Store {
+    /// The places of these blocks; none once the budget is spent.
+    pub fn keep(&mut self, blocks: impl FnOnce() -> Vec<Block>) -> Option<Vec<usize>> {
+        if self.bytes_left == 0 {
+            return None;
+        }
+        let blocks = blocks();
+        // A reference takes a few digits and a comma.
+        let cost = |block| 7 + if self.table.has(block) { 0 } else { written_size(block) };
+        self.bytes_left = self.bytes_left.saturating_sub(blocks.iter().map(cost).sum());
+        Some(blocks.into_iter().map(|block| self.table.place(block)).collect())
+    }
+}
+
+pub fn written_size(value: &impl Serialize) -> usize {
+    let mut bytes = Vec::new();
+    crate::report::json::write_value(value, &mut bytes).map_or(0, |()| bytes.len())
+}

@@ -1,0 +1,250 @@
+//! The results in the shape that the page's script reads; `page/parts.js` declares the same types.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::blocks::{self, Block, Store, Table};
+use crate::model::{CaseResult, GroupResult, Outcome, ProblemResult, Report, SolutionResult, Verdict};
+use crate::report::class::{self, is_partial, points, starred};
+use crate::report::findings::{self, Kind};
+use crate::report::text::{escaped, escaped_lines};
+use crate::report::{authors, explain, overview};
+
+/// Explanations are added until the data is about this large. Verdicts and times are always there.
+const DATA_BYTES: usize = 8_000_000;
+
+#[derive(Serialize)]
+pub struct Page {
+    pub title: String,
+    pub totals: String,
+    /// `good`, `bad` or `notice`.
+    tone: &'static str,
+    /// True on a page for one author.
+    personal: bool,
+    words: Vec<(Verdict, &'static str)>,
+    /// A title, a tone and the items.
+    notices: Vec<(&'static str, &'static str, Vec<String>)>,
+    problems: Vec<Problem>,
+    solutions: Vec<Solution>,
+    findings: Vec<Finding>,
+    students: Vec<Student>,
+    texts: Vec<String>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Serialize)]
+struct Problem {
+    id: String,
+    limits: String,
+    note: String,
+    worth: f64,
+    groups: Vec<(String, f64)>,
+}
+
+/// Text that many solutions share is a place in `texts`.
+#[derive(Serialize)]
+struct Solution {
+    problem: usize,
+    path: String,
+    /// How many characters of the path its label leaves out.
+    cut: usize,
+    verdict: Verdict,
+    expected: usize,
+    state: overview::Standing,
+    score: String,
+    limit: u64,
+    /// The command that repeats it, on either side of its path.
+    repeat: Vec<usize>,
+    /// For each of the problem's groups: the verdict, the points and why they were withheld.
+    groups: Vec<Option<(Verdict, f64, usize)>>,
+    blocks: Option<Vec<usize>>,
+    cases: Vec<Case>,
+}
+
+/// The name, verdict, CPU ms, KiB, remarks, and blocks (none when they did not fit).
+#[derive(Serialize)]
+struct Case(usize, Verdict, Option<f64>, u64, usize, Option<Vec<usize>>);
+
+/// The first solution's path stands for an empty subject.
+#[derive(Serialize)]
+struct Finding {
+    subject: String,
+    outcome: usize,
+    solutions: Vec<usize>,
+    /// Whether the solution's own message adds to what its cases say.
+    says: bool,
+    case: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Student {
+    name: String,
+    folder: String,
+    total: f64,
+    partial: bool,
+    best: Vec<Option<usize>>,
+}
+
+pub fn feedback(report: &Report) -> Page {
+    let mut page = page(report);
+    if let Some(student) = page.students.first() {
+        page.title = student.name.clone();
+        let most = class::max_total(report);
+        page.totals = format!("{} of {} points", starred(student.total, student.partial), points(most));
+        page.tone = if student.total >= most { "good" } else { "notice" };
+    }
+    let notes: Vec<_> = overview::result_notes(report).iter().map(|note| escaped(note)).collect();
+    page.notices = (!notes.is_empty()).then_some(("Notes", "plain", notes)).into_iter().collect();
+    Page { personal: true, ..page }
+}
+
+pub fn page(report: &Report) -> Page {
+    let mut texts = Table::new();
+    let mut solutions = Vec::new();
+    for (index, problem) in report.problems.iter().enumerate() {
+        let (all, groups): (Vec<_>, _) = (problem.solutions.iter().collect(), overview::group_heads(problem));
+        let labelled = all.iter().zip(overview::labels(&all));
+        solutions.extend(labelled.map(|(each, label)| solution(index, groups, each, label, &mut texts)));
+    }
+    let places: HashMap<_, _> =
+        report.solutions().map(|(_, each)| std::ptr::from_ref(each)).zip(0..).collect();
+    let place = |solution: &SolutionResult| places[&std::ptr::from_ref(solution)];
+
+    let found: Vec<_> =
+        findings::all(report).into_iter().filter(|each| each.kind != Kind::Expected).collect();
+    let findings = found.iter().map(|finding| {
+        let told = finding.telling_cases(1).first().map(|&index| finding.cases[index].1);
+        Finding {
+            subject: if finding.solutions.len() > 1 { escaped(&finding.subject()) } else { String::new() },
+            outcome: texts.place(finding.outcome()),
+            solutions: finding.solutions.iter().map(|each| place(each)).collect(),
+            says: !finding.message().is_empty(),
+            case: told.and_then(|told| finding.first().cases.iter().position(|case| case.name == told.name)),
+        }
+    });
+    let students = class::students(report);
+    let folders = authors::folder_names(&students.iter().map(|student| student.name).collect::<Vec<_>>());
+    let students = students.iter().zip(folders).map(|(student, folder)| Student {
+        name: escaped(student.name),
+        folder,
+        total: student.total(),
+        partial: student.is_partial(),
+        best: student.best.iter().map(|best| best.map(place)).collect(),
+    });
+    let others = [Verdict::CompileError, Verdict::JudgeError, Verdict::Skipped];
+    let mut page = Page {
+        title: overview::status(report).into(),
+        totals: overview::totals(report),
+        tone: match report.outcome() {
+            Outcome::AsExpected => "good",
+            Outcome::Unexpected => "bad",
+            _ => "notice",
+        },
+        personal: false,
+        words: Verdict::EARNED.iter().chain(&others).map(|&verdict| (verdict, verdict.words())).collect(),
+        notices: notices(report),
+        problems: report.problems.iter().map(problem).collect(),
+        solutions,
+        findings: findings.collect(),
+        students: students.collect(),
+        texts: texts.into_list(),
+        blocks: Vec::new(),
+    };
+    explain_within_budget(report, &mut page);
+    page
+}
+
+/// Every solution gets its first explanation before any gets its second.
+fn explain_within_budget(report: &Report, page: &mut Page) {
+    let mut store =
+        Store { table: Table::new(), bytes_left: DATA_BYTES.saturating_sub(blocks::written_size(page)) };
+    let results: Vec<_> = report.solutions().map(|(_, solution)| solution).collect();
+    let mut turns = Vec::new();
+    for (index, result) in results.iter().enumerate() {
+        let cases =
+            result.cases.iter().enumerate().filter(|(_, case)| needs_blocks(case)).map(|(at, _)| Some(at));
+        let wanted = (!result.message.is_empty()).then_some(None).into_iter().chain(cases);
+        turns.extend(wanted.enumerate().map(|(turn, case)| (turn, result.ok, index, case)));
+    }
+    turns.sort_unstable();
+    for (_, _, index, case) in turns {
+        let (result, solution) = (results[index], &mut page.solutions[index]);
+        match case {
+            Some(at) => solution.cases[at].5 = store.keep(|| blocks::of_case(&result.cases[at])),
+            None => solution.blocks = store.keep(|| blocks::of_message(&result.message)),
+        }
+    }
+    page.blocks = store.table.into_list();
+}
+
+fn needs_blocks(case: &CaseResult) -> bool {
+    !case.hidden && (case.verdict.is_failure() || !case.message.is_empty())
+}
+
+fn notices(report: &Report) -> Vec<(&'static str, &'static str, Vec<String>)> {
+    let mut notices = vec![("Errors", "bad", report.errors.clone())];
+    notices.extend(overview::changes(report).into_iter().map(|(change, list)| {
+        let items = list.iter().map(|each| format!("{}: {}", each.path, each.message)).collect();
+        match change {
+            "Broke" => ("Broke since the baseline", "bad", items),
+            "Fixed" => ("Fixed since the baseline", "good", items),
+            _ => ("Slower than the baseline", "notice", items),
+        }
+    }));
+    notices.extend([
+        ("Warnings", "notice", report.warnings.clone()),
+        ("Notes", "plain", overview::notes(report)),
+    ]);
+    notices.retain(|(_, _, items)| !items.is_empty());
+    notices.iter_mut().flat_map(|(_, _, items)| items).for_each(|item| *item = escaped_lines(item));
+    notices
+}
+
+fn problem(problem: &ProblemResult) -> Problem {
+    Problem {
+        id: escaped(&problem.id),
+        limits: overview::limits(problem),
+        note: escaped(problem.time_limit_note.as_deref().unwrap_or_default()),
+        worth: problem.max_score,
+        groups: overview::group_heads(problem)
+            .iter()
+            .map(|group| (escaped(&group.name), group.max_score))
+            .collect(),
+    }
+}
+
+fn solution(
+    problem: usize,
+    groups: &[GroupResult],
+    result: &SolutionResult,
+    label: &str,
+    texts: &mut Table<String>,
+) -> Solution {
+    let mut text = |text: &str| texts.place(escaped(text));
+    let (path, command) = (escaped(&result.path), explain::solution_command(result));
+    let groups = groups.iter().map(|head| {
+        let group = result.groups.iter().find(|group| group.name == head.name)?;
+        Some((group.verdict, group.score, text(&group.message)))
+    });
+    let groups = groups.collect();
+    let cases = result.cases.iter().map(|case| {
+        let cpu_ms = overview::is_measured(case).then(|| (case.cpu_ms * 10.0).round() / 10.0);
+        let remarks = text(&explain::remarks(case).join(", "));
+        Case(text(&case.name), case.verdict, cpu_ms, case.memory_kib, remarks, Some(Vec::new()))
+    });
+    Solution {
+        problem,
+        cut: path.encode_utf16().count().saturating_sub(escaped(label).encode_utf16().count()),
+        verdict: result.verdict,
+        state: overview::standing(result),
+        score: starred(result.score, is_partial(result)),
+        limit: result.time_limit_ms,
+        groups,
+        blocks: Some(Vec::new()),
+        cases: cases.collect(),
+        expected: text(&result.expected),
+        repeat: command.iter().flat_map(|command| command.splitn(2, &path)).map(text).collect(),
+        path,
+    }
+}
