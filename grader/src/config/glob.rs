@@ -21,7 +21,7 @@ impl Glob {
         let text = normal_form(text.trim_start_matches("./").trim_end_matches('/')).into_owned();
         let wildcards = text
             .contains(['*', '?', '[', '{', '\\'])
-            .then(|| GlobBuilder::new(&text).literal_separator(true).build().ok())
+            .then(|| GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build().ok())
             .flatten();
         Self { text, wildcards: wildcards.map(|glob| glob.compile_matcher()) }
     }

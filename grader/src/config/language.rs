@@ -28,6 +28,9 @@ pub struct Language {
     /// True when the project has its own `build`, whose inputs the table cannot know.
     #[serde(skip)]
     pub has_custom_build: bool,
+    /// True when the project changed anything about it.
+    #[serde(skip)]
+    pub is_changed: bool,
     pub extensions: Vec<String>,
     pub shebang: Option<String>,
     pub build: Words,
@@ -101,6 +104,7 @@ impl Language {
     }
 
     fn change(&mut self, changes: LanguageSettings) -> Result<(), String> {
+        self.is_changed = true;
         if let Some(extensions) = changes.extensions {
             self.extensions = extensions
                 .items()

@@ -9,16 +9,18 @@ mod results;
 mod scoring;
 pub mod text;
 mod totals;
+mod tree;
 mod verdict;
 
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::Event;
 pub use evidence::{Diff, DiffLine, DiffRow, Evidence, Excerpt, Mismatch, Speaker, Turn};
-pub use expectation::{Expectation, Rule};
+pub use expectation::{Bound, Expectation, Overall, Rule, Scope};
 pub use limits::{KIB, Limits, MIB};
 pub use results::{
     CaseResult, Change, Changes, FORMAT, GroupResult, ProblemResult, Report, Sandbox, Shard, SolutionResult,
 };
-pub use scoring::{Group, GroupScoring, Scoring};
+pub use scoring::{Group, GroupScoring, Scale, Scoring};
 pub use totals::{Outcome, Totals};
+pub use tree::{Child, Leaf, Node, Requirement, Total, Tree, VerdictRule};
 pub use verdict::Verdict;

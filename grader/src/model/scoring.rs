@@ -1,3 +1,5 @@
+use super::Tree;
+
 /// How the results of a problem's cases become a score.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Scoring {
@@ -6,6 +8,8 @@ pub enum Scoring {
     Equal,
     /// Cases outside every group are worth nothing.
     Groups(Vec<Group>),
+    /// A package's own rules.
+    Tree(Tree),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,4 +30,24 @@ pub enum GroupScoring {
     All,
     /// Each case has an equal share.
     Each,
+}
+
+/// What a number from a checker means for a case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scale {
+    /// It is the share of the case that was earned, this being the whole. Less than that is PC.
+    Share(f64),
+    /// `Share(1.0)`.
+    #[default]
+    Fraction,
+    /// Legacy ICPC without custom scores: it means nothing.
+    Unscored,
+    /// Legacy ICPC with custom scores: it is the case's score, and must be given.
+    Free,
+    /// ICPC 2025-09, in a pass-fail group or problem: none may be given.
+    Forbidden,
+    /// ICPC 2025-09: it is the case's score, up to this maximum, or a multiplier of the maximum.
+    Bounded(f64),
+    /// ICPC 2025-09: it is the case's score, must be given, and is not negative.
+    Unbounded,
 }

@@ -42,5 +42,6 @@ pub fn score(groups: &[Group], marks: &[Mark]) -> Score {
         max: rounded(groups.iter().map(|group| group.points).sum()),
         groups: results,
         shares,
+        ..Score::default()
     }
 }

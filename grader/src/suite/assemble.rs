@@ -62,6 +62,7 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
         generator: open(&settings.generator, Reach::Judge)?,
         validators: helper(&settings.validator)?.into_iter().collect(),
         generated: generated(settings, problem)?,
+        notes: Vec::new(),
     };
     Ok(())
 }
@@ -116,7 +117,7 @@ pub fn group_globs(name: &str, cases: Option<&[String]>) -> Vec<Glob> {
     )
 }
 
-fn groups(settings: &Resolved, cases: &[Case]) -> Result<Scoring, ConfigError> {
+pub fn groups(settings: &Resolved, cases: &[Case]) -> Result<Scoring, ConfigError> {
     let mut groups = Vec::new();
     let mut sources = Vec::new();
     for entry in &settings.groups {

@@ -17,7 +17,7 @@ mod walk;
 use std::path::PathBuf;
 
 pub use cases::{FoundCases, find_cases};
-pub use problem::{Authoring, Case, Helper, Problem, Reach, Solution, Source};
+pub use problem::{Authoring, Case, Helper, Overlay, Problem, Reach, Solution, Source, Timing};
 pub use source::label;
 
 use crate::config::Project;

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::config::{Language, Protocol};
-use crate::model::{Comparison, Expectation, Limits, Scoring};
+use crate::model::{Comparison, Expectation, Limits, Scale, Scoring};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -29,6 +30,35 @@ pub struct Problem {
     pub warnings: Vec<String>,
     /// Why the problem cannot be graded. Each of its solutions is then JE.
     pub fault: Option<String>,
+    /// How a package ties its time limit to its solutions' times.
+    pub timing: Option<Timing>,
+    /// Checkers that must accept as well, in a legacy ICPC package that has several.
+    pub further_checkers: Vec<Helper>,
+    /// A legacy ICPC package's own program for adding up a group.
+    pub grader: Option<Source>,
+    /// In a multi-pass problem, the most runs that one case may take.
+    pub passes: Option<usize>,
+    /// The time that a package allows its validator.
+    pub checker_time: Option<Duration>,
+}
+
+impl Problem {
+    /// Whether `limits.time` is only a stand-in until the package's solutions have been timed.
+    pub fn derives_time_limit(&self) -> bool {
+        self.timing.is_some_and(|timing| timing.is_derived)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    /// False when a limit is stated. Whoever overrides the limit clears it.
+    pub is_derived: bool,
+    /// The limit is at least this many times the slowest run that must fit.
+    pub multiplier: f64,
+    /// A solution that must not fit takes at least this many times the limit.
+    pub margin: f64,
+    /// The limit is a multiple of this.
+    pub resolution: Duration,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +73,13 @@ pub struct Case {
     pub checker_args: Vec<String>,
     /// Why the case cannot be judged. It is then JE.
     pub fault: Option<String>,
+    /// The solution's arguments.
+    pub args: Vec<String>,
+    /// A folder whose files the solution finds in its working folder.
+    pub files: Option<PathBuf>,
+    pub scale: Scale,
+    /// Further arguments for each of `Authoring::validators`, by position. May be shorter.
+    pub validator_args: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +101,21 @@ pub struct Source {
     /// None for an executable file, which runs as it is.
     pub language: Option<Arc<Language>>,
     pub reach: Reach,
+    /// What a package changes before the program is built.
+    pub overlay: Option<Arc<Overlay>>,
+    /// Why it cannot be built here, such as a language that is not set up. That is JE, not CE.
+    pub fault: Option<String>,
+}
+
+/// The program is built from a copy, with these changes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    /// Files to add, each with its path in the copy. They replace the program's own.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    /// Text to replace in every file, and what replaces it.
+    pub constants: Vec<(String, String)>,
+    /// Where the copy starts, if at an added file.
+    pub entry: Option<PathBuf>,
 }
 
 /// What a program may read, besides the system and its toolchain.
@@ -92,4 +144,6 @@ pub struct Authoring {
     pub validators: Vec<Helper>,
     /// A case's name, and the generator's arguments for it.
     pub generated: Vec<(String, Vec<String>)>,
+    /// What only an audit need say, such as validators that cannot be run.
+    pub notes: Vec<String>,
 }

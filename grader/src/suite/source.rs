@@ -44,6 +44,8 @@ impl Source {
             entry: path.to_owned(),
             language,
             reach,
+            overlay: None,
+            fault: None,
         })
     }
 

@@ -1,0 +1,228 @@
+//! The cases under an ICPC package's `data/`, and the folders that hold them.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::manifest::Manifest;
+use super::yaml::Yaml;
+use super::{Package, flags};
+use crate::config::ConfigError;
+use crate::suite::Case;
+use crate::suite::walk::{self, Entry, Kind};
+
+const DEEPEST: usize = 32;
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
+                    reject_score range scoring max_score score_aggregation require_pass args \
+                    input_validator_args output_validator_args static_validation_score static_validator_args \
+                    answer_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
+
+pub struct Folder {
+    /// Its path below `data/`.
+    pub name: String,
+    /// Its own settings file, if it has one.
+    pub own: Option<Rc<Yaml>>,
+    /// The settings files from `data/` down to its own.
+    chain: Vec<Rc<Yaml>>,
+    /// In the format's order.
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    /// An index into the problem's cases.
+    Case(usize),
+    Folder(Folder),
+}
+
+impl Folder {
+    /// The nearest settings file that has this key.
+    pub fn inherited(&self, key: &str) -> Option<&Yaml> {
+        self.chain.iter().rev().map(Rc::as_ref).find(|yaml| yaml.has(key))
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Folder(folder) => Some(folder),
+            Item::Case(_) => None,
+        })
+    }
+
+    pub fn cases(&self) -> Vec<usize> {
+        let of_item = |item: &Item| match item {
+            Item::Case(case) => vec![*case],
+            Item::Folder(folder) => folder.cases(),
+        };
+        self.items.iter().flat_map(of_item).collect()
+    }
+
+    /// Whether it, or any folder below it, sets one of these keys.
+    pub fn mentions(&self, keys: &[&str]) -> bool {
+        self.own.iter().any(|own| keys.iter().any(|key| own.has(key)))
+            || self.folders().any(|folder| folder.mentions(keys))
+    }
+}
+
+/// Adds the cases to the problem, whose checker and validators must be known by now.
+pub fn read(package: &mut Package, manifest: &Manifest) -> Result<Folder, ConfigError> {
+    let data = package.folder.join("data");
+    let mut reader = Reader { package, manifest, unused: Vec::new(), outside: Vec::new() };
+    let root = reader.folder(&data, String::new(), Vec::new())?;
+    let Reader { unused, outside, .. } = reader;
+    package.warn_of(&data, "not graded, as only pairs of .in and .ans in sample/ and secret/ are", &unused);
+    package.warn_of(&data, "links lead out of the package", &outside);
+    if !package.problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
+        let fix = match package.folder.join("generators/generators.yaml").exists() {
+            true => "; `bt generate` of BAPCtools writes them",
+            false => "",
+        };
+        package.warn(&data, format!("there are no secret cases{fix}"));
+    }
+    Ok(root)
+}
+
+struct Reader<'a, 'b> {
+    package: &'a mut Package<'b>,
+    manifest: &'a Manifest,
+    unused: Vec<String>,
+    outside: Vec<String>,
+}
+
+impl Reader<'_, '_> {
+    fn folder(&mut self, path: &Path, name: String, mut chain: Vec<Rc<Yaml>>) -> Result<Folder, ConfigError> {
+        if name.matches('/').count() >= DEEPEST {
+            return Err(self.package.error(path, format!("folders are nested more than {DEEPEST} deep")));
+        }
+        let entries = walk::children(path);
+        let named: HashMap<&str, &Entry> = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
+        let own = ["test_group.yaml", "testdata.yaml"].iter().find_map(|file| named.get(file));
+        let own = own.map(|entry| self.settings(&entry.path).map(Rc::new)).transpose()?;
+        chain.extend(own.clone());
+
+        let mut sorted: Vec<&Entry> = entries.iter().filter(|entry| !entry.name.starts_with('-')).collect();
+        sorted.sort_by_key(|entry| entry.name.strip_suffix(".in").unwrap_or(&entry.name));
+        let is_root = name.is_empty();
+        let below = |own: &str| if is_root { own.to_owned() } else { format!("{name}/{own}") };
+        let mut items = Vec::new();
+        for entry in sorted {
+            let input_of = |ending| Some(format!("{}.in", entry.name.strip_suffix(ending)?));
+            let has_input = |ending| input_of(ending).map(|input| named.contains_key(input.as_str()));
+            match (&entry.kind, entry.name.strip_suffix(".in")) {
+                (Kind::Folder, _) if is_root && !matches!(entry.name.as_str(), "sample" | "secret") => {
+                    let is_for_validators = entry.name.contains("valid") || entry.name == "bad";
+                    let is_input = |inner: &Entry| inner.name.ends_with(".in");
+                    if !is_for_validators && walk::children(&entry.path).iter().any(is_input) {
+                        self.unused.push(format!("{}/", entry.name));
+                    }
+                }
+                (Kind::Folder, _) if has_input(".files") == Some(true) => {}
+                (Kind::Folder, _) => {
+                    items.push(Item::Folder(self.folder(&entry.path, below(&entry.name), chain.clone())?));
+                }
+                (_, Some(_)) if is_root => self.unused.push(entry.name.clone()),
+                (_, Some(stem)) => {
+                    let beside = |ending: &str| named.get(format!("{stem}.{ending}").as_str()).copied();
+                    items.extend(self.case(below(stem), entry, beside, &chain)?.map(Item::Case));
+                }
+                _ if has_input(".ans") == Some(false) => {
+                    self.unused.push(below(&entry.name));
+                    self.package.problem.stray_answers.push(entry.path.clone());
+                }
+                // It may have been a whole group.
+                (Kind::Unusable(cause), _)
+                    if !entry.name.contains('.') && (!is_root || entry.name == "secret") =>
+                {
+                    return Err(self.package.error(&entry.path, format!("it {cause}")));
+                }
+                _ => {}
+            }
+        }
+        Ok(Folder { name, own, chain, items })
+    }
+
+    fn settings(&mut self, path: &Path) -> Result<Yaml, ConfigError> {
+        let yaml = Yaml::read(path, self.package.label(path), &self.manifest.constants)?;
+        self.package.problem.warnings.extend(yaml.unknown_keys(KEYS.split(' ')));
+        match yaml.has("static_validation_score") {
+            true => {
+                Err(yaml
+                    .error("static_validation_score", "asks for static validation, which is not implemented"))
+            }
+            false => Ok(yaml),
+        }
+    }
+
+    fn case<'e>(
+        &mut self,
+        name: String,
+        input: &Entry,
+        beside: impl Fn(&str) -> Option<&'e Entry>,
+        chain: &[Rc<Yaml>],
+    ) -> Result<Option<usize>, ConfigError> {
+        let answer = beside("ans");
+        // Such a sample is there for the statement, and its input is not what the interactor reads.
+        if answer.is_none() && self.manifest.is_interactive && beside("interaction").is_some() {
+            return Ok(None);
+        }
+        let own = beside("yaml").filter(|_| !self.manifest.is_legacy);
+        let own = own.map(|entry| self.settings(&entry.path)).transpose()?;
+        let nearest = |keys: &[&'static str]| {
+            let mut files = own.iter().chain(chain.iter().rev().map(Rc::as_ref));
+            files.find_map(|yaml| Some((yaml, *keys.iter().find(|key| yaml.has(key))?)))
+        };
+        let arguments = |keys: &[&'static str], program: Option<&Path>| {
+            nearest(keys).map_or(Ok(Vec::new()), |(yaml, key)| arguments_for(yaml, key, program))
+        };
+
+        let problem = &self.package.problem;
+        let judge =
+            problem.checker.as_ref().or(problem.interactor.as_ref()).map(|helper| &*helper.source.path);
+        let own_flags = arguments(&["output_validator_args", "output_validator_flags"], judge)?;
+        let flags = [&self.manifest.validator_flags[..], &own_flags].concat();
+        let validators = problem.authoring.validators.iter().map(|validator| {
+            arguments(&["input_validator_args", "input_validator_flags"], Some(&validator.source.path))
+        });
+        let mut case = Case {
+            input: input.path.clone(),
+            answer: answer.map(|entry| entry.path.clone()),
+            args: arguments(&["args"], None)?,
+            files: beside("files").map(|entry| entry.path.clone()),
+            validator_args: validators.collect::<Result<_, _>>()?,
+            name,
+            ..Case::default()
+        };
+        match (judge, flags::comparison(&flags)) {
+            (Some(_), _) => case.checker_args = flags,
+            (None, Ok(comparison)) => case.comparison = comparison,
+            (None, Err(cause)) => case.fault = Some(cause),
+        }
+        if answer.is_none() && !self.manifest.is_interactive {
+            case.fault = Some(format!("{} has no .ans file beside it", self.package.label(&input.path)));
+        }
+        for entry in [input].into_iter().chain(answer) {
+            let is_outside = |real: std::path::PathBuf| !real.starts_with(&self.package.folder);
+            if let Kind::Unusable(cause) = &entry.kind {
+                case.fault = Some(format!("{} {cause}", self.package.label(&entry.path)));
+            } else if entry.is_link && entry.path.canonicalize().is_ok_and(is_outside) {
+                self.outside.push(entry.name.clone());
+            }
+        }
+        self.package.problem.cases.push(case);
+        Ok(Some(self.package.problem.cases.len() - 1))
+    }
+}
+
+/// Arguments are given for all programs alike, by each program's name, or as `name` and `flags`.
+fn arguments_for(yaml: &Yaml, key: &str, program: Option<&Path>) -> Result<Vec<String>, ConfigError> {
+    if !yaml.has_table(key) {
+        return Ok(yaml.words(key)?.unwrap_or_default());
+    }
+    let table = yaml.table(key)?;
+    let is_named = |name: &str| {
+        program.is_none_or(|path| [path.file_name(), path.file_stem()].contains(&Some(name.as_ref())))
+    };
+    let key = match table.text("name")? {
+        Some(name) => is_named(&name).then_some("flags"),
+        None => table.keys().find(|name| *name == "flags" || is_named(name)),
+    };
+    Ok(key.map(|key| table.words(key)).transpose()?.flatten().unwrap_or_default())
+}

@@ -1,0 +1,67 @@
+//! The flags of ICPC's default output validator.
+
+use crate::config::{did_you_mean, parse_tolerance};
+use crate::model::{Comparison, Mode, Tolerance};
+
+const FLAGS: [&str; 5] = [
+    "case_sensitive",
+    "space_change_sensitive",
+    "float_tolerance",
+    "float_absolute_tolerance",
+    "float_relative_tolerance",
+];
+
+/// A later flag wins over an earlier one.
+pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut comparison = Comparison { mode: Mode::Tokens, ignore_case: true, tolerance: None };
+    let mut words = flags.iter().flat_map(|flag| flag.split_whitespace());
+    while let Some(flag) = words.next() {
+        match flag {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.mode = Mode::SpacedTokens,
+            _ if FLAGS.contains(&flag) => {
+                let written = words.next().ok_or(format!("the validator flag `{flag}` needs a number"))?;
+                let error =
+                    Some(parse_tolerance(written).map_err(|cause| format!("after `{flag}`, {cause}"))?);
+                let none = Tolerance { absolute: None, relative: None, exact_integers: false };
+                let tolerance = comparison.tolerance.get_or_insert(none);
+                if flag != "float_relative_tolerance" {
+                    tolerance.absolute = error;
+                }
+                if flag != "float_absolute_tolerance" {
+                    tolerance.relative = error;
+                }
+            }
+            _ => {
+                return Err(format!(
+                    "the default validator has no flag `{flag}`{}",
+                    did_you_mean(flag, FLAGS)
+                ));
+            }
+        }
+    }
+    Ok(comparison)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(flags: &str) -> Result<Comparison, String> {
+        comparison(&[flags.to_owned()])
+    }
+
+    #[test]
+    fn later_tolerances_win() {
+        let tolerance =
+            parsed("float_tolerance 1e-3 float_relative_tolerance 0.5").unwrap().tolerance.unwrap();
+        assert_eq!((tolerance.absolute, tolerance.relative), (Some(1e-3), Some(0.5)));
+    }
+
+    #[test]
+    fn a_flag_that_cannot_be_followed_is_refused() {
+        assert!(parsed("float_tolerence 1").unwrap_err().contains("did you mean `float_tolerance`"));
+        assert!(parsed("float_tolerance").unwrap_err().contains("needs a number"));
+        assert!(parsed("float_tolerance -1").is_err());
+    }
+}

@@ -1,0 +1,124 @@
+//! YAML settings as real packages write them: a null is an absent key, and a number may be quoted.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde_json::{Map, Value};
+use serde_saphyr::options::DuplicateKeyPolicy;
+
+use crate::config::{ConfigError, did_you_mean, read_text};
+
+const DEEPEST: usize = 32;
+
+/// A mapping, with the place that its errors name.
+#[derive(Clone, Debug, Default)]
+pub struct Yaml {
+    place: String,
+    entries: Map<String, Value>,
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+impl Yaml {
+    pub fn read(path: &Path, place: String, constants: &[(String, String)]) -> Result<Self, ConfigError> {
+        let text = read_text(path).map_err(|error| ConfigError(format!("cannot read {place}: {error}")))?;
+        let text = constants.iter().fold(text, |text, (name, value)| text.replace(name, value));
+        let options = serde_saphyr::options! {
+            budget: serde_saphyr::budget! { max_depth: DEEPEST },
+            duplicate_keys: DuplicateKeyPolicy::LastWins,
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            with_snippet: false,
+        };
+        match serde_saphyr::from_str_with_options(&text, options) {
+            Ok(Value::Null) => Ok(Self { place, entries: Map::new() }),
+            Ok(Value::Object(entries)) => Ok(Self { place, entries }),
+            Ok(_) => Err(ConfigError(format!("{place}: expected lines of the form `key: value`"))),
+            Err(error) => Err(ConfigError(format!("{place}: {error}"))),
+        }
+    }
+
+    pub fn error(&self, key: &str, cause: impl Display) -> ConfigError {
+        ConfigError(format!("{}: `{key}` {cause}", self.place))
+    }
+
+    fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key).filter(|value| !value.is_null())
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn has_table(&self, key: &str) -> bool {
+        self.get(key).is_some_and(Value::is_object)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
+        self.entries.keys().map(String::as_str)
+    }
+
+    /// The mapping under a key; empty when the key is absent.
+    pub fn table(&self, key: &str) -> Result<Self, ConfigError> {
+        let entries = match self.get(key) {
+            None => Map::new(),
+            Some(Value::Object(entries)) => entries.clone(),
+            Some(_) => return Err(self.error(key, "must hold lines of the form `key: value`")),
+        };
+        Ok(Self { place: format!("{}, under `{key}`", self.place), entries })
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, ConfigError> {
+        let text = |value| scalar(value).ok_or_else(|| self.error(key, "must be a single value"));
+        self.get(key).map(text).transpose()
+    }
+
+    /// A list, or one text that is split at its spaces.
+    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>, ConfigError> {
+        let words = |value: &Value| match value {
+            Value::Array(items) => items.iter().map(scalar).collect(),
+            other => scalar(other).map(|text| text.split_whitespace().map(Into::into).collect()),
+        };
+        let checked = |value| words(value).ok_or_else(|| self.error(key, "must be a list of words"));
+        self.get(key).map(checked).transpose()
+    }
+
+    /// A number between two bounds.
+    pub fn number(&self, key: &str, lowest: f64, highest: f64) -> Result<Option<f64>, ConfigError> {
+        let number = |text: String| {
+            let number = text.trim().parse().ok().filter(|number| (lowest..=highest).contains(number));
+            number.ok_or_else(|| {
+                self.error(key, format!("is `{text}`, not a number from {lowest} to {highest}"))
+            })
+        };
+        self.text(key)?.map(number).transpose()
+    }
+
+    /// One of a few words, in any letter case.
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, ConfigError> {
+        self.text(key)?.map(|word| self.pick(key, &word, choices)).transpose()
+    }
+
+    pub fn pick<T: Copy>(&self, key: &str, word: &str, choices: &[(&str, T)]) -> Result<T, ConfigError> {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+        found.map(|(_, value)| *value).ok_or_else(|| {
+            let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+            self.error(key, format!("has `{word}`, which is none of {}", names.join(", ")))
+        })
+    }
+
+    /// A warning for each key that is not among these.
+    pub fn unknown_keys<'a>(&self, known: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let unknown = self.keys().filter(|key| !known.clone().any(|name| name == *key));
+        let warning = |key| {
+            format!("{}: unknown key `{key}` is ignored{}", self.place, did_you_mean(key, known.clone()))
+        };
+        unknown.map(warning).collect()
+    }
+}
