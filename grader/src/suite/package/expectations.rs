@@ -75,6 +75,9 @@ pub fn of(
         "time_limit" | "timelimit" => "time_limit_exceeded".to_owned(),
         other => other.to_owned(),
     };
+    if folder == "compile_error" {
+        return Ok(Some(Expectation::CompileError));
+    }
     let is_classic =
         ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"].contains(&&*folder);
     let commented = if is_classic { None } else { from_comment(source) };
