@@ -14,7 +14,8 @@ use super::overview;
 use super::text::{clip, escaped, plain_lines};
 use crate::model::{CaseResult, ProblemResult, Report, SolutionResult, Verdict};
 
-/// Past this much explanation only each solution's first failure gets one, as GitLab refuses a file of 30 MB.
+/// GitLab refuses a file of 30 MB, so explanations are bounded. The second half of this is kept for
+/// each solution's first failure.
 const EXPLANATION_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
@@ -80,7 +81,7 @@ fn suite(problem: &ProblemResult, solution: &SolutionResult, room: &mut usize) -
         };
         let trouble = element.map(|element| {
             let mut text = String::new();
-            if element != "skipped" && (!explained || *room > 0) {
+            if element != "skipped" && *room > if explained { EXPLANATION_BYTES / 2 } else { 0 } {
                 let lines =
                     [explain::case(case, Room::PAGE), explain::repeat(solution, case).into_iter().collect()];
                 text = text_of(&lines.concat());

@@ -30,7 +30,7 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
         sections.push(lines);
     }
     let rest = &findings[sections.len()..];
-    let mut lines = listed(rest);
+    let mut lines = listed(rest, layout.columns());
     if abridged || !rest.is_empty() {
         lines.push(Line::new(Tone::Dim, "Not every failing case is shown. `grader diff` shows them all."));
     }
@@ -39,7 +39,7 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
 }
 
 pub fn headlines(report: &Report) -> Vec<Line> {
-    listed(&wanted(report, false))
+    listed(&wanted(report, false), usize::MAX)
 }
 
 pub fn in_full(report: &Report, columns: usize) -> impl Iterator<Item = Vec<Line>> {
@@ -54,9 +54,9 @@ fn wanted(report: &Report, expected_too: bool) -> Vec<Finding<'_>> {
         .collect()
 }
 
-fn listed(findings: &[Finding]) -> Vec<Line> {
+fn listed(findings: &[Finding], columns: usize) -> Vec<Line> {
     let (listed, rest) = findings.split_at(findings.len().min(HEADLINES));
-    let mut lines: Vec<_> = listed.iter().flat_map(|finding| headline(finding, usize::MAX)).collect();
+    let mut lines: Vec<_> = listed.iter().flat_map(|finding| headline(finding, columns)).collect();
     if !rest.is_empty() {
         let solutions: usize = rest.iter().map(|finding| finding.solutions.len()).sum();
         lines.push(Line::new(Tone::Plain, format!("… and {}", count(solutions, "more failing solution"))));

@@ -1,6 +1,6 @@
 //! The solution-by-case grid: a row for each solution, a mark for each case.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::{self, Align, GAP};
 use super::{Detail, Layout, scores};
@@ -17,6 +17,8 @@ use crate::report::{explain, overview};
 const ALL_ROWS: usize = 120;
 /// Past that, this many of those that did not do as expected.
 const FAILING_ROWS: usize = 40;
+/// …and this many other problems, as a count of their verdicts.
+const COUNTED_PROBLEMS: usize = 15;
 /// The columns that long names leave to the marks.
 const LEAST_MARKS: usize = 12;
 
@@ -24,6 +26,8 @@ const LEAST_MARKS: usize = 12;
 struct Block<'a> {
     problem: Option<&'a ProblemResult>,
     solutions: Vec<&'a SolutionResult>,
+    /// The verdicts of those that get no row.
+    others: BTreeMap<Verdict, u64>,
 }
 
 pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
@@ -54,6 +58,11 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
                 lines.extend(cases(solution, columns));
             }
         }
+        if !block.others.is_empty() {
+            let counts = block.others.iter().map(|(verdict, &many)| format!("{} {verdict}", grouped(many)));
+            let lead = Line::new(Tone::Dim, if block.solutions.is_empty() { "  " } else { "  and " });
+            lines.extend(hanging(lead, Tone::Plain, &counts.collect::<Vec<_>>().join(", "), columns));
+        }
         sections.push(lines);
         sections.extend(
             block.problem.into_iter().flat_map(|each| scores::groups(each, &block.solutions, columns)),
@@ -72,14 +81,20 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
 fn blocks(report: &Report, detail: Detail) -> Vec<Block<'_>> {
     let all = detail == Detail::Verbose || report.solutions().count() <= ALL_ROWS;
     let mut room = if all { usize::MAX } else { FAILING_ROWS };
-    let mut blocks = Vec::new();
-    for problem in &report.problems {
-        let wanted =
-            problem.solutions.iter().filter(|solution| all || !solution.ok || has_judge_error(solution));
-        let solutions: Vec<_> = wanted.take(room).collect();
-        room -= solutions.len();
-        if !solutions.is_empty() {
-            blocks.push(Block { problem: Some(problem), solutions });
+    let (mut blocks, mut counted) = (Vec::new(), 0);
+    for problem in report.problems.iter().filter(|problem| !problem.solutions.is_empty()) {
+        let mut block = Block { problem: Some(problem), solutions: Vec::new(), others: BTreeMap::new() };
+        for solution in &problem.solutions {
+            if room > 0 && (all || !solution.ok || has_judge_error(solution)) {
+                room -= 1;
+                block.solutions.push(solution);
+            } else {
+                *block.others.entry(solution.verdict).or_default() += 1;
+            }
+        }
+        counted += usize::from(block.solutions.is_empty());
+        if !block.solutions.is_empty() || counted <= COUNTED_PROBLEMS {
+            blocks.push(block);
         }
     }
     // A practice repository has one solution to each of many problems: headings would treble its length.
@@ -89,10 +104,8 @@ fn blocks(report: &Report, detail: Detail) -> Vec<Block<'_>> {
             && overview::group_heads(problem).is_empty()
     };
     if detail != Detail::Verbose && blocks.len() > 5 && report.problems.iter().all(is_simple) {
-        return vec![Block {
-            problem: None,
-            solutions: blocks.into_iter().flat_map(|block| block.solutions).collect(),
-        }];
+        let solutions = blocks.into_iter().flat_map(|block| block.solutions).collect();
+        return vec![Block { problem: None, solutions, others: BTreeMap::new() }];
     }
     blocks
 }

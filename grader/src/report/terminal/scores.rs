@@ -30,7 +30,7 @@ fn headings<'a>(corner: &str, columns: impl Iterator<Item = (&'a str, f64)>) -> 
 
 pub fn groups(problem: &ProblemResult, solutions: &[&SolutionResult], columns: usize) -> Vec<Vec<Line>> {
     let heads = overview::group_heads(problem);
-    if heads.is_empty() {
+    if heads.is_empty() || solutions.is_empty() {
         return Vec::new();
     }
     let named = heads.iter().map(|group| (group.name.as_str(), group.max_score));

@@ -26,6 +26,16 @@ fn the_log_is_bounded_and_fits_80_columns() {
 }
 
 #[test]
+fn solutions_without_a_row_are_counted() {
+    let mut report = failing(1, 1);
+    let right = |index| solution(&format!("{index}.c"), vec![case("1", Verdict::Accepted)]);
+    report.problems[0].solutions.extend((0..1000).map(right));
+    report.problems.push(problem("other", (0..200).map(right).collect()));
+    let text = screen(&report, Detail::Normal);
+    assert!(text.contains("W\n  and 1,000 AC\n\nother  1 case, 1 s, 256 MiB\n  200 AC\n"), "{text}");
+}
+
+#[test]
 fn one_failure_among_thousands_shows_in_the_grid() {
     let verdict = |index| if index == 1500 { Verdict::TimeLimit } else { Verdict::Accepted };
     let cases = (0..3000).map(|index| case(&index.to_string(), verdict(index))).collect();

@@ -1,7 +1,7 @@
 // A problem's card: a row for each solution, with a cell for each case and its times against the limit.
 
 /** A row has at most this many cells; past that, each stands for a run of cases. */
-const CELLS = 100;
+const CELLS = 60;
 /** The plot goes this far past the limit. */
 const PLOT_END = 1.1;
 const STATES = { ok: ["✓", "as expected"], bad: ["✗", "not as expected"], any: ["", ""], open: ["!", "not fully judged"] };
@@ -16,7 +16,7 @@ function timePlot(solution) {
   const percent = (ms) => Math.round(Math.min(1, ms / solution.limit / PLOT_END) * 100);
   const share = peak.ms / solution.limit;
   const tone = solution.cases.some((each) => each[1] === "TLE") ? "over" : share > 0.8 ? "close" : "";
-  const ticks = new Set(solution.cases.flatMap((each) => (each[2] === null ? [] : [percent(each[2])])));
+  const ticks = new Set(solution.cases.flatMap((each) => (each[2] === null ? [] : [2 * Math.floor(percent(each[2]) / 2)])));
   const told = `Slowest case: ${Math.round(share * 100)}% of the ${time(solution.limit)} limit`;
   const plot = el("div", { class: `plot ${tone}`, role: "img", title: told, "aria-label": told },
     el("span", { class: "bar", style: `width:${percent(peak.ms)}%` }),

@@ -1,5 +1,8 @@
 // The page as a whole: the heading, the filters, and the sections that they narrow.
 
+/** Problems are drawn until about this many cells are, so that the page opens at once. */
+const FIRST_CELLS = 2000;
+
 const filter = { text: "", verdict: "", failing: false };
 const results = el("div", {});
 
@@ -101,7 +104,13 @@ function drawResults() {
   for (const match of found.values()) cards[match.solution.problem].rows.push(match);
   const shown = cards.filter((card) => card.rows.length > 0 || !narrowed);
   const list = el("div", {});
-  const more = paged(list, shown, 12, (card) => problemCard(card.problem, card.rows, shown.length > 4 ? 12 : 30));
+  const rows = shown.length > 3 ? 12 : 30;
+  let cells = 0;
+  const tooMany = shown.findIndex((card) => {
+    cells += card.rows.slice(0, rows).reduce((sum, row) => sum + Math.min(CELLS, row.cases.length), CELLS);
+    return cells > FIRST_CELLS;
+  });
+  const more = paged(list, shown, tooMany < 0 ? shown.length : tooMany + 1, (card) => problemCard(card.problem, card.rows, rows));
   if (shown.length > 0) sections.push(section("Problems", list, more));
   else if (narrowed) sections.push(el("p", { class: "empty dim", role: "status" }, "No solution matches."));
   results.replaceChildren(...sections);
