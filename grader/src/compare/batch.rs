@@ -80,7 +80,7 @@ fn close(tolerance: &Tolerance, answer: &[u8], output: &[u8]) -> bool {
         let numbers = Number::parse(&mut answer).zip(Number::parse(&mut output));
         numbers.is_some_and(|(a, b)| !must_be_equal(tolerance, a, b) && are_close(tolerance, a, b))
     }
-    plain::surely_close(tolerance, answer, output) || in_general(tolerance, answer, output)
+    plain::surely_close(tolerance, answer, output).is_some() || in_general(tolerance, answer, output)
 }
 
 /// A start and an end.

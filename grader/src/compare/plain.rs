@@ -1,90 +1,94 @@
 //! A quick test of closeness, for numbers as `printf` writes them with `%f` or `%e`.
+//!
+//! Two close numbers start alike, so neither is converted: eight digits from the first one that
+//! differs bound the error.
 
 use super::digits::{POWERS_OF_TEN, Run};
 use super::scanner::is_space;
 use crate::model::Tolerance;
 
-/// How many units of `Plain::fraction` make one.
-const SCALE: f64 = 1e16;
-/// Every read lies within this many bytes of the token's start.
-const REACH: usize = 56;
+/// Longer tokens take the general path.
+type Head = [u8; 64];
 
-/// Whether the tokens that the texts start with are plain decimals within the tolerance.
-/// False also when that takes a closer look.
+const POWERS: [f64; 32] = {
+    let mut powers = [0.0; 32];
+    let mut exponent = 0;
+    while exponent < powers.len() {
+        powers[exponent] = POWERS_OF_TEN[exponent] as f64;
+        exponent += 1;
+    }
+    powers
+};
+
+/// `Some` if the tokens that the texts start with are within the tolerance, and have the same
+/// sign, the same number of digits before a point, and the same exponent if any.
 #[inline(always)]
-pub fn surely_close(tolerance: &Tolerance, answer: &[u8], output: &[u8]) -> bool {
-    let Some(answer) = Plain::parse(answer) else { return false };
-    let Some(output) = Plain::parse(output) else { return false };
-    if answer.is_negative != output.is_negative || answer.exponent != output.exponent {
-        return false;
+pub fn surely_close(tolerance: &Tolerance, answer: &[u8], output: &[u8]) -> Option<()> {
+    let (answer, output): (&Head, &Head) = (answer.first_chunk()?, output.first_chunk()?);
+    let [answer_start, output_start] =
+        [answer.first_chunk()?, output.first_chunk()?].map(|&b| u128::from_le_bytes(b));
+    let shared = (answer_start ^ output_start).trailing_zeros() as usize / 8;
+    let start = usize::from(answer[0] == b'-');
+    let point = digits_end(answer, start)?;
+    if shared < start || point == start || *answer.get(point)? != b'.' {
+        return None;
     }
-    let error = i128::from(answer.whole - output.whole) * SCALE as i128
-        + i128::from(answer.fraction - output.fraction);
-    let error = match i64::try_from(error) {
-        Ok(error) => (error as f64).abs() + f64::from(u8::from(answer.is_cut | output.is_cut)),
-        Err(_) => ((answer.whole - output.whole).abs() + 1) as f64 * SCALE,
-    };
-    (answer.exponent <= 0 && error <= tolerance.absolute.unwrap_or(0.0) * SCALE)
-        || error <= tolerance.relative.unwrap_or(0.0) * (answer.whole as f64 * SCALE + answer.fraction as f64)
+    let answer_end = digits_end(answer, point + 1)?;
+    let from = shared.min(answer_end);
+    let (answer_run, output_run) = (run_at(answer, from)?, run_at(output, from)?);
+    let mut error = answer_run.padded_value().abs_diff(output_run.padded_value());
+    let mut output_end =
+        if output_run.count < 8 { from + output_run.count } else { digits_end(output, from + 8)? };
+
+    // `error` is in units of this decimal place. The digits after the runs add less than one digit.
+    let place;
+    if from > point {
+        place = from + 7 - point;
+        error += u64::from(answer_end.max(output_end) > from + 8);
+    } else if output_end == point && output[point] == b'.' {
+        output_end = digits_end(output, point + 1)?;
+        place = (from + 8).checked_sub(point)?;
+        error += POWERS_OF_TEN[place] as u64;
+    } else {
+        return None;
+    }
+
+    let mut absolute = tolerance.absolute.unwrap_or(0.0);
+    if !(is_space(*answer.get(answer_end)?) && is_space(*output.get(output_end)?))
+        && same_exponent(&answer[answer_end..], output.get(output_end..)?)? > 0
+    {
+        absolute = 0.0;
+    }
+    let size_at_least = f64::from(answer[start] - b'0') * POWERS.get(point - start - 1)?;
+    let relative = tolerance.relative.unwrap_or(0.0) * size_at_least;
+    let (error, scale) = (error as i64 as f64, POWERS.get(place)?);
+    ((error <= absolute * scale) | (error <= relative * scale)).then_some(())
 }
 
-/// A number with a point, up to 16 digits before it, up to 24 after, and up to 2 in an exponent.
-struct Plain {
-    is_negative: bool,
-    whole: i64,
-    /// The first 16 decimals.
-    fraction: i64,
-    /// Whether there were more.
-    is_cut: bool,
-    exponent: i64,
+#[inline(always)]
+fn run_at(text: &[u8], offset: usize) -> Option<Run> {
+    Some(Run::starting(*text.get(offset..)?.first_chunk()?))
 }
 
-impl Plain {
-    #[inline(always)]
-    fn parse(text: &[u8]) -> Option<Self> {
-        let text: &[u8; REACH] = text.first_chunk()?;
-        let run_at = |offset: usize| Some(Run::starting(*text[offset..].first_chunk()?));
-        let is_negative = text[0] == b'-';
-        let start = usize::from(is_negative);
-
-        let (mut whole, mut point) = (u64::from(text[start].wrapping_sub(b'0')), start + 1);
-        if whole > 9 {
-            return None;
+#[inline(always)]
+fn digits_end(text: &Head, mut offset: usize) -> Option<usize> {
+    loop {
+        match run_at(text, offset)?.count {
+            8 => offset += 8,
+            count => return Some(offset + count),
         }
-        if text[point] != b'.' {
-            let run = run_at(start)?;
-            (whole, point) = (run.value(), start + run.count);
-            if run.count == 8 {
-                let run = run_at(point)?;
-                (whole, point) = (whole * POWERS_OF_TEN[run.count] as u64 + run.value(), point + run.count);
-            }
-        }
-
-        let run = run_at(point + 1)?;
-        let (mut fraction, mut decimals) = (run.padded_value() * 100_000_000, run.count);
-        if decimals == 8 {
-            let run = run_at(point + 9)?;
-            (fraction, decimals) = (fraction + run.padded_value(), 8 + run.count);
-            if decimals == 16 {
-                decimals += run_at(point + 17)?.count;
-            }
-        }
-
-        let (mut end, mut exponent) = (point + 1 + decimals, 0);
-        if matches!(text[end], b'e' | b'E') {
-            let sign = text[end + 1];
-            end += 1 + usize::from((sign == b'+') | (sign == b'-'));
-            let run = run_at(end).filter(|run| (1..=2).contains(&run.count))?;
-            exponent = if sign == b'-' { -(run.value() as i64) } else { run.value() as i64 };
-            end += run.count;
-        }
-        let (whole, fraction, is_cut) = (whole as i64, fraction as i64, decimals > 16);
-        (text[point] == b'.' && is_space(text[end])).then_some(Self {
-            is_negative,
-            whole,
-            fraction,
-            is_cut,
-            exponent,
-        })
     }
+}
+
+/// The exponent of one or two digits with which both tokens end.
+#[inline(always)]
+fn same_exponent(answer: &[u8], output: &[u8]) -> Option<i64> {
+    let [b'e' | b'E', sign, ..] = *answer else { return None };
+    let start = 1 + usize::from((sign == b'+') | (sign == b'-'));
+    let run = run_at(answer, start).filter(|run| (1..=2).contains(&run.count))?;
+    let end = start + run.count;
+    let differences = u64::from_le_bytes(*answer.first_chunk()?) ^ u64::from_le_bytes(*output.first_chunk()?);
+    let is_same =
+        differences.trailing_zeros() as usize >= 8 * end && is_space(answer[end]) && is_space(output[end]);
+    is_same.then(|| if sign == b'-' { -(run.value() as i64) } else { run.value() as i64 })
 }

@@ -9,7 +9,7 @@ fn check(comparison: Comparison, rows: &[(&str, &str, bool)]) {
     for &(answer, output, expected) in rows {
         assert_eq!(explain(comparison, answer, output).is_none(), expected, "{answer:?} and {output:?}");
         if comparison.mode == Mode::Tokens {
-            let (answer, output) = (format!("x {answer} {:60}", "y"), format!("x\n{output}\n{:60}z", "y"));
+            let (answer, output) = (format!("x {answer} {:80}", "y"), format!("x\n{output}\n{:80}z", "y"));
             assert_eq!(explain(comparison, answer + "z", &output).is_none(), expected, "within {output:?}");
         }
     }

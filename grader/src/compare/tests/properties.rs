@@ -7,8 +7,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::compare::number::{Number, are_close};
 use crate::compare::scanner::Pair;
-use crate::compare::{explain, rule};
+use crate::compare::{explain, plain, rule};
 
 /// Reads at most `most` bytes at a time.
 struct Trickle<'a> {
@@ -207,11 +208,29 @@ proptest! {
         let plain = |units: i128| {
             let (sign, one) = (if units < 0 { "-" } else { "" }, 10_i128.pow(decimals));
             let (whole, fraction, width) = (units.abs() / one, units.abs() % one, decimals as usize);
-            format!("x {sign}{whole}.{fraction:0width$} {:60}y", "")
+            format!("x {sign}{whole}.{fraction:0width$} {:80}y", "")
         };
         let bound = format!("1e{}", coarser as i32 - decimals as i32).parse().ok();
         let (answer, error) = (units >> shift, side * (10_i128.pow(coarser) + off));
         let found = explain(within(bound, None, true), plain(answer), plain(answer + error));
         prop_assert_eq!(found.is_none(), off <= 0);
+    }
+
+    #[test]
+    fn the_quick_test_accepts_only_what_is_close(
+        start in "-?[0-9]{0,12}[.]?[09]{0,10}",
+        ends in ["[019]{0,3}[.x]?[019]{0,9}", "[019]{0,3}[.x]?[019]{0,9}"],
+        exponents in select(vec![["", ""], ["", ""], ["e3", "e3"], ["e-03", "e-03"], ["e1", "e12"], ["e", "e"], ["", "e1"]]),
+    ) {
+        let [answer, output] = [0, 1].map(|side| format!("{start}{}{}{:70}", ends[side], exponents[side], ""));
+        let numbers = Number::parse(&mut answer.as_bytes()).zip(Number::parse(&mut output.as_bytes()));
+        for bound in (0..60).map(|step| Some(1e4 / 2_f64.powi(step))) {
+            for (absolute, relative) in [(bound, None), (None, bound)] {
+                let tolerance = Tolerance { absolute, relative, exact_integers: true };
+                if plain::surely_close(&tolerance, answer.as_bytes(), output.as_bytes()).is_some() {
+                    prop_assert!(numbers.is_some_and(|(a, b)| !a.is_integer && are_close(&tolerance, a, b)));
+                }
+            }
+        }
     }
 }
