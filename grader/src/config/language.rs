@@ -44,6 +44,7 @@ pub struct Language {
     pub compiles_all: bool,
     pub staging: Staging,
     pub sanitize: Words,
+    pub static_link: Words,
     pub build_seconds: Option<f64>,
     pub starter: Option<String>,
 }

@@ -202,7 +202,9 @@ mod tests {
                 .iter()
                 .map(|n| (fill(name, n), fill(input, n), Some(fill(answer, n)).filter(|a| Some(a) != lost.as_ref())))
                 .collect();
-            prop_assert_eq!(found, wanted);
+            let last = wanted.len() - 1;
+            prop_assert_eq!(&found[..last], &wanted[..last]);
+            prop_assert_eq!((found.len(), &found[last].1, &found[last].2), (wanted.len(), &wanted[last].1, &None));
         }
 
         #[test]

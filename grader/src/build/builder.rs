@@ -1,0 +1,282 @@
+//! Deciding whether and how a source is built.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::cargo::{self, Packages};
+use super::command::{BUILD_BOUNDS, Values, run_as_user};
+use super::mentions::Library;
+use super::precompiled::Precompiled;
+use super::reach::Reaches;
+use super::toolchain::{Toolchains, interpreter_of};
+use super::{BuildFailure, Built, Tool, compile, jvm, stage};
+use crate::cache::{Cache, Digest, Entry};
+use crate::config::Language;
+use crate::process::{Access, Launcher, Worker};
+use crate::suite::{Reach, Source, Suite};
+
+/// Variables by which a user tells compilers where their own libraries are.
+pub(super) const LIBRARY_VARIABLES: [&str; 5] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
+
+type Outcome = Result<Arc<Built>, BuildFailure>;
+
+/// Builds each source of a run at most once, from any thread.
+pub struct Builder<'a> {
+    pub(super) suite: &'a Suite,
+    pub(super) cache: &'a Cache,
+    pub(super) launcher: &'a Launcher,
+    pub(super) toolchains: Toolchains<'a>,
+    pub(super) reaches: Reaches<'a>,
+    pub(super) library: Library<'a>,
+    /// The sources that will be asked for, so that work can be shared among them.
+    pub(super) expected: Vec<&'a Source>,
+    pub(super) packages: Packages,
+    pub(super) precompiled: Precompiled,
+    pub(super) cannot_link_statically: AtomicBool,
+    pub(super) on_compile: &'a (dyn Fn(&str) + Sync),
+    sanitize: bool,
+    outcomes: Mutex<HashMap<(PathBuf, PathBuf, Reach), Arc<OnceLock<Outcome>>>>,
+}
+
+/// One source that has a language, with its tools found.
+pub(super) struct Job<'a> {
+    pub source: &'a Source,
+    pub language: &'a Arc<Language>,
+    pub tools: Vec<Arc<Tool>>,
+    pub sanitize: bool,
+    /// All that is known to matter before the compiler has said which other files it read.
+    pub key: Digest,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(suite: &'a Suite, cache: &'a Cache, launcher: &'a Launcher) -> Self {
+        Self {
+            suite,
+            cache,
+            launcher,
+            toolchains: Toolchains::new(&suite.project.root, cache, launcher),
+            reaches: Reaches::new(suite, &[cache.folder(), launcher.folder()]),
+            library: Library::new(suite),
+            expected: Vec::new(),
+            packages: Packages::default(),
+            precompiled: Precompiled::default(),
+            cannot_link_statically: AtomicBool::new(!cfg!(target_os = "linux")),
+            on_compile: &|_| {},
+            sanitize: false,
+            outcomes: Mutex::default(),
+        }
+    }
+
+    pub fn expecting(self, sources: impl IntoIterator<Item = &'a Source>) -> Self {
+        Self { expected: sources.into_iter().collect(), ..self }
+    }
+
+    /// Builds solutions, but not the judge's programs, with their language's run-time checks.
+    pub fn sanitizing(self, sanitize: bool) -> Self {
+        Self { sanitize, ..self }
+    }
+
+    /// `on_compile` is told each source for which a compiler has to be started.
+    pub fn reporting(self, on_compile: &'a (dyn Fn(&str) + Sync)) -> Self {
+        Self { on_compile, ..self }
+    }
+
+    /// The judge's own programs need a worker that can see the test data.
+    pub fn build(&self, source: &Source, worker: &mut Worker) -> Outcome {
+        let identity = (source.path.clone(), source.entry.clone(), source.reach.clone());
+        let slot = self
+            .outcomes
+            .lock()
+            .map_err(|error| BuildFailure::Judge(error.to_string()))?
+            .entry(identity)
+            .or_default()
+            .clone();
+        slot.get_or_init(|| self.build_anew(source, worker).map(Arc::new)).clone()
+    }
+
+    /// Changes whenever the program does, or a file of the project that it may load as it runs.
+    pub fn digest_with_modules(&self, source: &Source, built: &Built) -> String {
+        let mut digest = Digest::new("program").with(&built.digest).with(format!("{:?}", built.language));
+        for file in self.library.mentioned_by(source, &built.words) {
+            let _ = digest.add_path(&file).add_file(&file);
+        }
+        digest.hex()
+    }
+
+    /// The first line of what a program says of its version. The error continues "X needs …".
+    pub fn version_of(&self, name: &str) -> Result<(Arc<Tool>, String), String> {
+        let tool = self.toolchains.find(name)?;
+        let version = ["--version", "version", "-version"].into_iter().find_map(|flag| {
+            let argv = vec![tool.path.clone().into(), flag.into()];
+            let (finished, printed) =
+                run_as_user(self.launcher, argv, &self.suite.project.root, BUILD_BOUNDS).ok()?;
+            let said = String::from_utf8_lossy(&[&printed, finished.stderr.head()].concat()).into_owned();
+            let line = said.lines().find(|line| {
+                line.contains(|letter: char| letter.is_ascii_digit()) && !line.contains("warning")
+            });
+            line.filter(|_| finished.usage.succeeded()).map(str::to_owned)
+        });
+        Ok((tool, version.unwrap_or_default()))
+    }
+
+    fn build_anew(&self, source: &Source, worker: &mut Worker) -> Result<Built, BuildFailure> {
+        let Some(language) = &source.language else { return self.as_it_is(source) };
+        let job = self.job(source, language)?;
+        let entry = match self.cache.find(&job.key) {
+            Some(entry) => entry,
+            None => match cargo::build(self, &job, worker)? {
+                Some(entry) => entry,
+                None => compile::build(self, &job, worker)?,
+            },
+        };
+        self.finish(job, &entry)
+    }
+
+    pub(super) fn job<'s>(
+        &self,
+        source: &'s Source,
+        language: &'s Arc<Language>,
+    ) -> Result<Job<'s>, BuildFailure> {
+        let tools = self.toolchains.of(language)?;
+        let sanitize = self.sanitize && source.reach != Reach::Judge && !language.sanitize.0.is_empty();
+        let mut key = Digest::new("build");
+        // What a build was allowed to read is part of it: one that saw the answers is no good confined.
+        let confinement = (self.launcher.confines(), &source.reach, &self.suite.shared);
+        let recipe = (
+            &language.build,
+            &language.env,
+            &language.static_link,
+            language.staging,
+            sanitize.then_some(&language.sanitize),
+        );
+        key.add(format!("{confinement:?} {recipe:?} {:?}", LIBRARY_VARIABLES.map(std::env::var_os)))
+            .add_path(&source.entry);
+        tools.iter().for_each(|tool| _ = key.add(&tool.identity));
+        for file in source.files().iter().chain(&cargo::settings_files(self, source)) {
+            key.add_path(file).add_file(file).map_err(|error| unreadable(file, error))?;
+        }
+        Ok(Job { source, language, tools, sanitize, key })
+    }
+
+    fn finish(&self, job: Job, entry: &Entry) -> Result<Built, BuildFailure> {
+        let Job { source, language, tools, sanitize, key } = job;
+        let words = &language.run.0;
+        let main_class = match words.iter().any(|word| word.contains("{main}")) {
+            true => jvm::main_class(&entry.folder, &source.entry)
+                .ok_or(BuildFailure::Compile("no class has a `public static void main(String[])`".into()))?,
+            false => String::new(),
+        };
+        let tool = words
+            .first()
+            .filter(|first| !first.contains('{'))
+            .and_then(|name| self.toolchains.find(name).ok());
+        let root = &self.suite.project.root;
+        let mut own = Access::default();
+        own.allow_reading(&entry.folder);
+        self.reaches.allow_own(source, &mut own);
+        // A toolchain outside the system's folders has libraries that its programs load.
+        if tool.is_some()
+            || language.has_custom_build
+            || sanitize
+            || tools.iter().any(|tool| !tool.path.starts_with("/usr"))
+        {
+            self.reaches.allow_tools(&tools, Some(language), &mut own);
+        }
+        self.allow_libraries(&["LD_LIBRARY_PATH"], &mut own);
+        // A run starts in a scratch folder, so a project file that the command names needs its full path.
+        let named = self.files_named_in(words);
+        named.iter().for_each(|file| own.allow_reading(file));
+        let in_full = |word: &String| {
+            if named.contains(&root.join(word)) && !word.starts_with('/') {
+                format!("{{root}}/{word}")
+            } else {
+                word.clone()
+            }
+        };
+        let main = stage::tidied_copy(&entry.folder, source).unwrap_or(source.entry.clone());
+        Ok(Built {
+            digest: key.with(&entry.digest).with(format!("{:?}", entry.inputs)).hex(),
+            language: Some(language.clone()),
+            words: words.iter().skip(tool.is_some().into()).map(in_full).collect(),
+            executable: tool.map(|tool| tool.path.clone()),
+            tools,
+            values: Values {
+                sources: vec![main],
+                dir: entry.folder.clone(),
+                root: root.clone(),
+                main_class,
+                ..Values::default()
+            },
+            common: self.reaches.common(&source.reach),
+            own,
+            is_sanitized: sanitize,
+        })
+    }
+
+    fn as_it_is(&self, source: &Source) -> Result<Built, BuildFailure> {
+        let missing = |cause| BuildFailure::Judge(format!("the `#!` line of {} needs {cause}", source.label));
+        let interpreter = interpreter_of(&source.entry)
+            .map(|name| self.toolchains.find(&name).map_err(missing))
+            .transpose();
+        let mut own = Access::default();
+        let tools: Vec<Arc<Tool>> = match &source.reach {
+            // A student's `#!` line must not open up whatever folder it names.
+            Reach::Own(_) => {
+                let known = self
+                    .suite
+                    .project
+                    .languages
+                    .all()
+                    .iter()
+                    .flat_map(|language| super::programs_of(language));
+                let name =
+                    interpreter_of(&source.entry).filter(|name| known.into_iter().any(|known| known == name));
+                name.and_then(|name| self.toolchains.find(&name).ok()).into_iter().collect()
+            }
+            _ => interpreter?.into_iter().collect(),
+        };
+        self.reaches.allow_own(source, &mut own);
+        self.allow_libraries(&["LD_LIBRARY_PATH"], &mut own);
+        if let Some(tool) = tools.first() {
+            let mut languages = self.suite.project.languages.all().iter();
+            let language = languages
+                .find(|language| language.run.0.first().is_some_and(|name| tool.path.ends_with(name)));
+            self.reaches.allow_tools(&tools, language.map(Arc::as_ref), &mut own);
+        }
+        Ok(Built {
+            digest: Digest::of_file(&source.entry).map_err(|error| unreadable(&source.entry, error))?,
+            language: None,
+            tools,
+            executable: Some(source.entry.clone()),
+            words: Vec::new(),
+            values: Values::default(),
+            common: self.reaches.common(&source.reach),
+            own,
+            is_sanitized: false,
+        })
+    }
+
+    /// Scripts and the like that a command names. They are part of the toolchain.
+    pub(super) fn files_named_in(&self, words: &[String]) -> Vec<PathBuf> {
+        let paths =
+            words.iter().skip(1).map(|word| self.suite.project.root.join(word.trim_start_matches("{root}/")));
+        paths.filter(|path| path.is_file()).collect()
+    }
+
+    pub(super) fn allow_libraries(&self, variables: &[&str], access: &mut Access) {
+        for list in variables.iter().filter_map(std::env::var_os) {
+            let folders = std::env::split_paths(&list)
+                .filter(|folder| folder.is_absolute())
+                .filter_map(|folder| folder.canonicalize().ok());
+            let outside = folders.filter(|folder| !folder.starts_with(&self.suite.project.root));
+            outside.for_each(|folder| self.reaches.allow_outside_project(&folder, access));
+        }
+    }
+}
+
+fn unreadable(file: &Path, error: std::io::Error) -> BuildFailure {
+    BuildFailure::Judge(format!("cannot read {}: {error}", file.display()))
+}

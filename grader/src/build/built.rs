@@ -1,0 +1,94 @@
+//! A finished build, and how to run it under given limits.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Tool;
+use super::command::Values;
+use crate::config::Language;
+use crate::model::{Limits, MIB};
+use crate::process::{Access, Bounds, Call, Program};
+
+const MAX_PROCESSES: usize = 64;
+/// Sanitizers make a program this much slower and larger.
+const SANITIZER_COST: u32 = 3;
+
+#[derive(Debug)]
+pub struct Built {
+    /// Changes whenever the program does.
+    pub digest: String,
+    pub(super) language: Option<Arc<Language>>,
+    pub(super) tools: Vec<Arc<Tool>>,
+    /// The executable, where the command's first word names a tool or there is no command.
+    pub(super) executable: Option<PathBuf>,
+    /// The command, or what follows the executable.
+    pub(super) words: Vec<String>,
+    pub(super) values: Values,
+    pub(super) common: Arc<Access>,
+    pub(super) own: Access,
+    pub(super) is_sanitized: bool,
+}
+
+/// A program with its limits.
+#[derive(Clone, Debug)]
+pub struct Runnable {
+    /// With the language's time factor. The memory is without its allowance for a runtime.
+    pub limits: Limits,
+    program: Arc<Program>,
+    bounds: Bounds,
+}
+
+impl Built {
+    pub fn runnable(&self, limits: Limits) -> Runnable {
+        let language = self.language.as_deref();
+        let cost = if self.is_sanitized { SANITIZER_COST } else { 1 };
+        let time = limits.time.mul_f64(language.map_or(1.0, Language::time_factor)) * cost;
+        let sanitizer_room = if self.is_sanitized { 512 * MIB } else { 0 };
+        let memory =
+            limits.memory * u64::from(cost) + sanitizer_room + language.map_or(0, Language::memory_extra);
+
+        let values = Values { memory: limits.memory, ..self.values.clone() };
+        let argv = self.executable.iter().map(OsString::from).chain(values.expand_all(&self.words)).collect();
+        let mut env = values.environment(language, &self.tools);
+        env.push(("RUST_MIN_STACK".into(), limits.memory.to_string().into()));
+        if self.is_sanitized {
+            // The leak check needs ptrace, and a leak is no fault in a solution.
+            env.push(("ASAN_OPTIONS".into(), "detect_leaks=0:print_legend=0".into()));
+        }
+        let mut access = Access::clone(&self.common);
+        access.read.extend(self.own.read.iter().cloned());
+        access.list.extend(self.own.list.iter().cloned());
+        // Only an interpreter has to list folders, to find modules.
+        access.list.retain(|_| self.executable.is_some() && !self.tools.is_empty());
+
+        let bounds = Bounds {
+            cpu: time,
+            wall: 2 * time + Duration::from_secs(1),
+            memory,
+            // A little more, so that endless recursion meets the memory limit and not the stack's.
+            stack: memory + 16 * MIB,
+            output: limits.output,
+            disk: limits.output,
+            processes: MAX_PROCESSES,
+        };
+        Runnable {
+            limits: Limits { time, ..limits },
+            program: Arc::new(Program { argv, env, access }),
+            bounds,
+        }
+    }
+}
+
+impl Runnable {
+    pub fn call(&self) -> Call {
+        Call::new(&self.program, self.bounds)
+    }
+
+    /// The same, stopped after this much wall time.
+    pub fn with_wall(mut self, wall: Duration) -> Self {
+        self.bounds.wall = wall;
+        self
+    }
+}

@@ -1,0 +1,318 @@
+//! Calling Cargo: fetching as the user, then building confined and offline.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Message, Metadata};
+
+use super::freshness;
+use crate::build::builder::{Builder, Job};
+use crate::build::command::{BUILD_BOUNDS, Values, run_as_user};
+use crate::build::inputs::{prerequisites, read_listing};
+use crate::build::{BuildFailure, compile};
+use crate::cache::{Digest, Draft};
+use crate::model::{MIB, text};
+use crate::process::{Bounds, Call, Failure, Finished, Program, Stdin, Worker};
+use crate::suite::Reach;
+
+/// A package's dependencies are built in the same call, on all cores.
+const OWN_PACKAGE_BOUNDS: Bounds = Bounds {
+    cpu: Duration::from_secs(3600),
+    wall: Duration::from_secs(1800),
+    memory: 16384 * MIB,
+    output: 256 * MIB,
+    processes: 1024,
+    ..BUILD_BOUNDS
+};
+/// What rustc says of a compiled library that has been damaged.
+const SIGNS_OF_DAMAGE: [&str; 4] = ["E0786", "E0463", "E0460", "linking with"];
+
+pub struct Cargo<'a, 'l> {
+    builder: &'a Builder<'a>,
+    worker: &'a mut Worker<'l>,
+    program: Program,
+    manifest: &'a Path,
+    home: PathBuf,
+    /// A student's own folder. Cargo never runs unconfined on it.
+    student: Option<&'a Path>,
+    sanitize: bool,
+    metadata: Metadata,
+}
+
+pub struct Target {
+    package: String,
+    name: String,
+    source: PathBuf,
+}
+
+pub struct Outcome {
+    pub executable: PathBuf,
+    /// All that it was built from, but for published crates, which `Cargo.lock` stands for.
+    pub files: Vec<PathBuf>,
+}
+
+/// What one call built.
+#[derive(Default)]
+pub struct Build {
+    executables: HashMap<PathBuf, PathBuf>,
+    /// Errors by the root file of their target.
+    errors: Vec<(PathBuf, bool, String)>,
+    manifests: Vec<PathBuf>,
+    failure: Option<BuildFailure>,
+    /// Keep the target folder as it is until the executables have been copied.
+    _held: (Option<File>, Option<Draft>),
+}
+
+impl<'a, 'l> Cargo<'a, 'l> {
+    pub fn new(
+        builder: &'a Builder,
+        job: &'a Job,
+        manifest: &'a Path,
+        worker: &'a mut Worker<'l>,
+    ) -> Result<Self, BuildFailure> {
+        let missing = |cause| {
+            BuildFailure::Judge(format!(
+                "a Cargo package needs {cause}; install it with {}",
+                job.language.install
+            ))
+        };
+        let [cargo, rustc] = ["cargo", "rustc"].map(|name| builder.toolchains.find(name).map_err(missing));
+        let (cargo, rustc) = (cargo?, rustc?);
+        let home = std::env::var_os("CARGO_HOME")
+            .map_or_else(|| std::env::home_dir().unwrap_or_default().join(".cargo"), PathBuf::from);
+        let mut access = compile::access(builder, job);
+        builder.reaches.allow_tools(&[cargo.clone(), rustc.clone()], None, &mut access);
+        // Cargo gives up on a settings file that it can see but not read. Credentials stay closed.
+        let settings = manifest.ancestors().skip(1).flat_map(|folder| {
+            ["Cargo.toml", ".cargo/config.toml", ".cargo/config"].map(|name| folder.join(name))
+        });
+        let is_no_link =
+            |file: &PathBuf| file.canonicalize().is_ok_and(|real| real == *file && real.is_file());
+        let own = ["registry", "git", "config.toml", "config"].map(|name| home.join(name));
+        settings.filter(is_no_link).chain(own).for_each(|path| access.allow_reading(path));
+        let mut env = compile::environment(job, &Values::default());
+        let set = [
+            ("CARGO_HOME", home.as_os_str()),
+            ("RUSTC", rustc.path.as_os_str()),
+            ("RUSTC_WRAPPER", "".as_ref()),
+            ("CARGO_TERM_COLOR", "never".as_ref()),
+        ];
+        env.extend(set.map(|(name, value)| (name.into(), value.into())));
+
+        let program = Program { argv: vec![cargo.path.clone().into()], env, access };
+        let student = match &job.source.reach {
+            Reach::Own(own) => Some(own.as_path()),
+            _ => None,
+        };
+        let arguments = ["metadata", "--no-deps", "--offline", "--format-version=1"].map(OsString::from);
+        let (finished, printed) = match student {
+            Some(_) => confined(
+                worker,
+                Call { args: arguments.into(), ..Call::new(&Arc::new(program.clone()), BUILD_BOUNDS) },
+                manifest,
+            )?,
+            None => run_as_user(
+                builder.launcher,
+                [&program.argv[..], &arguments].concat(),
+                folder_of(manifest),
+                BUILD_BOUNDS,
+            )?,
+        };
+        let unreadable = |_| {
+            compile::failure(
+                builder,
+                &finished,
+                &text::from_bytes(finished.stderr.head()),
+                &BUILD_BOUNDS,
+                builder.launcher.folder(),
+            )
+        };
+        let metadata = serde_json::from_slice(&printed).map_err(unreadable)?;
+        Ok(Self { builder, worker, program, manifest, home, student, sanitize: job.sanitize, metadata })
+    }
+
+    pub fn target_of(&self, source: &Path) -> Option<Target> {
+        let real = source.canonicalize().ok()?;
+        let mut targets = self
+            .metadata
+            .packages
+            .iter()
+            .flat_map(|package| package.targets.iter().map(move |target| (package, target)));
+        let (package, target) = targets.find(|(_, target)| {
+            target.is_bin() && target.src_path.canonicalize().is_ok_and(|path| path == real)
+        })?;
+        Some(Target {
+            package: package.name.to_string(),
+            name: target.name.clone(),
+            source: target.src_path.clone().into(),
+        })
+    }
+
+    pub fn build(&mut self, targets: &[&Target]) -> Result<Build, BuildFailure> {
+        let (builder, workspace) = (self.builder, PathBuf::from(&self.metadata.workspace_root));
+        let lockfile = workspace.join("Cargo.lock");
+        if let Some(own) = self.student {
+            let draft = builder.cache.draft()?;
+            let _ = lockfile.starts_with(own).then(|| File::create_new(&lockfile));
+            if lockfile.starts_with(own) && lockfile.symlink_metadata().is_ok_and(|file| file.is_file()) {
+                self.program.access.allow_writing(&lockfile);
+            }
+            return Ok(self.attempt(targets, &draft.folder())?.holding(None, Some(draft)));
+        }
+        let fetch = [&self.program.argv[..], &["fetch".into()]].concat();
+        let (fetched, _) =
+            run_as_user(builder.launcher, fetch, folder_of(self.manifest), OWN_PACKAGE_BOUNDS)?;
+        let local = self
+            .metadata
+            .packages
+            .iter()
+            .flat_map(|package| &package.dependencies)
+            .filter_map(|dependency| dependency.path.as_ref());
+        for folder in local
+            .map(|path| path.as_std_path())
+            .chain([&*workspace])
+            .filter(|folder| !folder.starts_with(&builder.suite.project.root))
+        {
+            builder.reaches.allow_outside_project(folder, &mut self.program.access);
+        }
+
+        let mut key = Digest::new("cargo");
+        key.add_path(&workspace).add([self.sanitize.into(), builder.launcher.confines().into()]);
+        let lock = builder.cache.lock(&key, || builder.launcher.cancel().is_set())?;
+        let folder = builder.cache.workshop(&key)?;
+        freshness::empty_if_misleading(builder.cache, &key, &folder);
+        let mut build = self.attempt(targets, &folder);
+        if build.as_ref().is_ok_and(Build::suggests_damage) && fetched.usage.succeeded() {
+            freshness::empty(&folder);
+            build = self.attempt(targets, &folder);
+        }
+        freshness::record(builder.cache, &key, &folder, &workspace, &self.home);
+        let mut build = build?;
+        if !fetched.usage.succeeded() && build.errors.is_empty() && build.failure.is_some() {
+            let said = compile::message(builder, &text::from_bytes(fetched.stderr.tail()));
+            build.failure =
+                Some(BuildFailure::Judge(format!("Cargo could not fetch the dependencies:\n{said}")));
+        }
+        Ok(build.holding(Some(lock), None))
+    }
+
+    fn attempt(&mut self, targets: &[&Target], folder: &Path) -> Result<Build, BuildFailure> {
+        let mut program = self.program.clone();
+        program
+            .env
+            .extend(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name.into(), folder.into())));
+        let checks =
+            [("OVERFLOW_CHECKS", "true"), ("DEBUG_ASSERTIONS", "true")].into_iter().filter(|_| self.sanitize);
+        program.env.extend(
+            checks.map(|(name, value)| (format!("CARGO_PROFILE_RELEASE_{name}").into(), value.into())),
+        );
+        program.access.allow_writing(folder);
+        let bounds = if self.student.is_some() { BUILD_BOUNDS } else { OWN_PACKAGE_BOUNDS };
+        let mut call = Call::new(&Arc::new(program), bounds);
+        call.extra.write.extend(self.student.map(|_| folder.into()));
+        call.args = ["build", "--release", "--offline", "--keep-going", "--message-format=json"]
+            .map(OsString::from)
+            .into();
+        call.args.extend(
+            targets
+                .iter()
+                .flat_map(|target| {
+                    [format!("--package={}", target.package), format!("--bin={}", target.name)]
+                })
+                .map(OsString::from),
+        );
+        let (finished, printed) = confined(self.worker, call, self.manifest)?;
+
+        let workspace = self.metadata.workspace_root.as_std_path();
+        let mut build = Build {
+            manifests: vec![workspace.join("Cargo.toml"), workspace.join("Cargo.lock")],
+            ..Build::default()
+        };
+        for message in Message::parse_stream(&printed[..]).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => {
+                    // A build script or a macro can print such a message too.
+                    let executable = artifact
+                        .executable
+                        .and_then(|path| path.canonicalize().ok())
+                        .filter(|path| path.starts_with(folder));
+                    build.executables.extend(executable.map(|path| (artifact.target.src_path.into(), path)));
+                    build.manifests.extend(
+                        Some(artifact.manifest_path.into())
+                            .filter(|path: &PathBuf| !path.starts_with(&self.home)),
+                    );
+                }
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    build.errors.push((
+                        said.target.src_path.clone().into(),
+                        said.target.is_bin(),
+                        said.message.rendered.unwrap_or_default(),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        if !finished.usage.succeeded() {
+            let said = text::from_bytes(finished.stderr.tail());
+            let said: Vec<&str> =
+                said.lines().filter(|line| !line.trim_start().starts_with("Compiling ")).collect();
+            build.failure = Some(compile::failure(
+                self.builder,
+                &finished,
+                &said.join("\n"),
+                &bounds,
+                self.worker.scratch(),
+            ));
+        }
+        Ok(build)
+    }
+}
+
+impl Build {
+    fn holding(self, lock: Option<File>, draft: Option<Draft>) -> Self {
+        Self { _held: (lock, draft), ..self }
+    }
+
+    fn suggests_damage(&self) -> bool {
+        let is_sign =
+            |(.., said): &(PathBuf, bool, String)| SIGNS_OF_DAMAGE.iter().any(|sign| said.contains(sign));
+        matches!(self.failure, Some(BuildFailure::Compile(_)))
+            && (self.errors.is_empty() || self.errors.iter().any(is_sign))
+    }
+
+    pub fn outcome_of(&self, builder: &Builder, target: &Target) -> Result<Outcome, BuildFailure> {
+        if let Some(executable) = self.executables.get(&target.source) {
+            let listing = read_listing(&executable.with_extension("d"))
+                .ok_or(BuildFailure::Judge("Cargo did not list the sources that it read".into()))?;
+            let files = prerequisites(&listing).into_iter().chain(self.manifests.clone());
+            return Ok(Outcome {
+                executable: executable.clone(),
+                files: files.filter(|file| !file.starts_with(builder.cache.folder())).collect(),
+            });
+        }
+        let own = self.errors.iter().filter(|(source, is_binary, _)| *source == target.source || !is_binary);
+        let said: String = own.map(|(.., said)| said.as_str()).collect();
+        Err(match self.failure.clone() {
+            Some(failure) if said.is_empty() || matches!(failure, BuildFailure::Judge(_)) => failure,
+            _ => BuildFailure::Compile(compile::message(builder, &said)),
+        })
+    }
+}
+
+fn folder_of(manifest: &Path) -> &Path {
+    manifest.parent().unwrap_or(manifest)
+}
+
+fn confined(worker: &mut Worker, call: Call, manifest: &Path) -> Result<(Finished, Vec<u8>), Failure> {
+    let call = Call { folder: Some(folder_of(manifest).into()), ..call };
+    worker.twice(|worker| {
+        let mut printed = Vec::new();
+        worker.fresh_scratch()?;
+        Ok((worker.run(&call, Stdin::Bytes(&[]), &mut printed)?, printed))
+    })
+}

@@ -1,0 +1,151 @@
+//! From a language's command to arguments and an environment.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Tool;
+use super::toolchain::search_path;
+use crate::config::Language;
+use crate::model::{KIB, MIB};
+use crate::process::{Bounds, Call, Failure, Finished, Launcher, Program, Stdin, Worker};
+
+pub const BINARY: &str = "program";
+
+pub const BUILD_BOUNDS: Bounds = Bounds {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(60),
+    memory: 2048 * MIB,
+    stack: 64 * MIB,
+    output: 16 * MIB,
+    disk: 1024 * MIB,
+    processes: 256,
+};
+
+/// The JVM refuses a larger stack.
+const MAX_NAMED_STACK: u64 = 1024 * MIB;
+
+/// What the placeholders stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    pub sources: Vec<PathBuf>,
+    /// The folder that the build writes.
+    pub dir: PathBuf,
+    pub root: PathBuf,
+    pub main_class: String,
+    pub memory: u64,
+    pub cache: PathBuf,
+}
+
+impl Values {
+    /// `{source}` as a word of its own becomes one word for each source.
+    pub fn expand_all(&self, words: &[String]) -> Vec<OsString> {
+        let expanded = words.iter().map(|word| match word.as_str() {
+            "{source}" => self.sources.iter().map(Into::into).collect(),
+            word => vec![self.expand(word)],
+        });
+        expanded.flatten().collect()
+    }
+
+    /// A word with a space in it is a script for `sh -c`, where a student's file name must not turn into code.
+    pub fn expand(&self, word: &str) -> OsString {
+        let is_script = word.contains([' ', '\n']);
+        let mut expanded = OsString::new();
+        let mut rest = word;
+        while let Some((before, after)) = rest.split_once('{') {
+            expanded.push(before);
+            match after.split_once('}').and_then(|(name, after)| Some((self.values(name)?, after))) {
+                Some((values, after)) => {
+                    let written = &word[..word.len() - rest.len() + before.len()];
+                    let each = values
+                        .iter()
+                        .map(|value| if is_script { quoted(value, written) } else { value.clone() });
+                    expanded.push(each.collect::<Vec<_>>().join(" ".as_ref()));
+                    rest = after;
+                }
+                None => {
+                    expanded.push("{");
+                    rest = after;
+                }
+            }
+        }
+        expanded.push(rest);
+        expanded
+    }
+
+    fn values(&self, name: &str) -> Option<Vec<OsString>> {
+        Some(vec![match name {
+            "source" => return Some(self.sources.iter().map(Into::into).collect()),
+            "binary" => self.dir.join(BINARY).into(),
+            "dir" => self.dir.clone().into(),
+            "root" => self.root.clone().into(),
+            "cache" => self.cache.clone().into(),
+            "home" => std::env::home_dir().unwrap_or_default().into(),
+            "main" => self.main_class.clone().into(),
+            "memory" => self.memory.div_ceil(MIB).max(8).to_string().into(),
+            "stack_kib" => (self.memory.clamp(MIB, MAX_NAMED_STACK) / KIB).to_string().into(),
+            _ => return None,
+        }])
+    }
+
+    /// Nothing of the user's own environment gets through but the path to shared libraries.
+    pub fn environment(&self, language: Option<&Language>, tools: &[Arc<Tool>]) -> Vec<(OsString, OsString)> {
+        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+        let mut env = vec![("PATH".into(), search_path(tools)), ("LANG".into(), locale.into())];
+        env.extend(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
+        for (name, value) in language.iter().flat_map(|language| &language.env) {
+            env.retain(|(set, _)| set != name.as_str());
+            env.push((name.into(), self.expand(value)));
+        }
+        env
+    }
+}
+
+/// A value as one word of a shell script, whichever quotes are open after what is `written`.
+fn quoted(value: &OsString, written: &str) -> OsString {
+    let text = value.to_string_lossy();
+    let word = shlex::try_quote(&text).unwrap_or_default();
+    let open = written.chars().fold(None, |open, letter| match (open, letter) {
+        (None, '"' | '\'') => Some(letter),
+        (Some(quote), _) if quote == letter => None,
+        _ => open,
+    });
+    match open.filter(|_| word != text) {
+        Some(quote) => format!("{quote}{word}{quote}").into(),
+        None => word.into_owned().into(),
+    }
+}
+
+/// Runs one of the user's own tools, unconfined and with their environment. Returns what it printed.
+pub fn run_as_user(
+    launcher: &Launcher,
+    argv: Vec<OsString>,
+    folder: &Path,
+    bounds: Bounds,
+) -> Result<(Finished, Vec<u8>), Failure> {
+    let program = Arc::new(Program { argv, env: std::env::vars_os().collect(), ..Program::default() });
+    let call = Call { folder: Some(folder.into()), ..Call::new(&program, bounds) };
+    let mut printed = Vec::new();
+    let finished = Worker::unconfined(launcher).run(&call, Stdin::Bytes(&[]), &mut printed)?;
+    Ok((finished, printed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_stays_one_word_in_a_script() {
+        let name = "a b'; $(x) \"{dir}.c";
+        let values = Values { sources: vec![name.into()], ..Values::default() };
+        assert_eq!(
+            values.expand_all(&["{source}".into(), "-I{source}".into()]),
+            [name, &format!("-I{name}")]
+        );
+        for script in ["cat {source}", "cat \"{source}\"", "cat '{source}'"] {
+            let words = shlex::split(values.expand(script).to_str().unwrap()).unwrap();
+            assert_eq!(words, ["cat", name], "{script}");
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Which files a build or a run may read.
+//!
+//! Landlock can only allow, never forbid. So a folder with something private in it is allowed entry
+//! by entry, around that.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::Tool;
+use crate::config::{Glob, Language};
+use crate::process::Access;
+use crate::suite::{Reach, Source, Suite};
+
+const SYSTEM: &str = "/usr /lib /lib32 /lib64 /bin /sbin /nix/store /gnu/store /proc /sys/devices/system/cpu \
+                      /etc/ld.so.cache /etc/localtime";
+/// What compilers and interpreters look at, and a compiled program does not.
+const FOR_TOOLS: &str = "/etc/ld.so.conf /etc/ld.so.conf.d /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release \
+                         /etc/timezone /etc/perl /sys/fs/cgroup /sys/kernel/mm/transparent_hugepage";
+
+pub struct Reaches<'a> {
+    suite: &'a Suite,
+    home: Option<PathBuf>,
+    temporary: PathBuf,
+    /// What no program reads: the cache, other runs' scratch folders, the home, `.git` and the like.
+    closed: BTreeSet<PathBuf>,
+    /// That, and what solutions do not read.
+    private: BTreeSet<PathBuf>,
+    /// For a student's solution, any other solution, and the judge's programs.
+    common: [OnceLock<Arc<Access>>; 3],
+}
+
+impl<'a> Reaches<'a> {
+    /// `own_folders` are the grader's.
+    pub fn new(suite: &'a Suite, own_folders: &[&Path]) -> Self {
+        let home = std::env::home_dir()
+            .and_then(|home| home.canonicalize().ok())
+            .filter(|home| home.parent().is_some());
+        let mut closed: BTreeSet<PathBuf> =
+            own_folders.iter().map(|folder| folder.to_path_buf()).chain(home.clone()).collect();
+        let top = fs::read_dir(&suite.project.root).into_iter().flatten().flatten();
+        closed.extend(
+            top.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."))
+                .map(|entry| entry.path()),
+        );
+        let private = closed.iter().chain(&suite.private).cloned().collect();
+        Self { suite, home, temporary: std::env::temp_dir(), closed, private, common: Default::default() }
+    }
+
+    /// The system, `shared`, and as much of the project as this kind of program may see.
+    pub fn common(&self, reach: &Reach) -> Arc<Access> {
+        let (index, excluded) = match reach {
+            Reach::Own(_) => (0, &self.private),
+            Reach::Project => (1, &self.private),
+            Reach::Judge => (2, &self.closed),
+        };
+        let make = || {
+            let mut access = Access::default();
+            for folder in SYSTEM
+                .split(' ')
+                .map(Path::new)
+                .filter(|path| path.symlink_metadata().is_ok_and(|found| !found.is_symlink()))
+            {
+                self.allow_outside_project(folder, &mut access);
+            }
+            if index > 0 && !self.is_too_wide(&self.suite.project.root) {
+                carve(&self.suite.project.root, excluded, &mut access);
+            }
+            self.suite.shared.iter().for_each(|path| carve(path, excluded, &mut access));
+            Arc::new(access)
+        };
+        self.common[index].get_or_init(make).clone()
+    }
+
+    /// A program's own files.
+    pub fn allow_own(&self, source: &Source, access: &mut Access) {
+        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let path = real(&source.path);
+        let beside = path.parent().filter(|folder| !self.is_too_wide(folder));
+        let is_covered =
+            path.starts_with(&self.suite.project.root) && !self.is_too_wide(&self.suite.project.root);
+        match &source.reach {
+            Reach::Own(own) => access.allow_reading(real(own)),
+            Reach::Project => {
+                carve(&path, &self.private, access);
+                beside
+                    .filter(|_| !is_covered)
+                    .into_iter()
+                    .for_each(|folder| carve(folder, &self.private, access));
+            }
+            Reach::Judge => carve(beside.filter(|_| !is_covered).unwrap_or(&path), &self.closed, access),
+        }
+    }
+
+    /// Where these tools are installed, and what their language says they read.
+    pub fn allow_tools(&self, tools: &[Arc<Tool>], language: Option<&Language>, access: &mut Access) {
+        access.read.extend(FOR_TOOLS.split(' ').map(Into::into));
+        let root = self.suite.project.root.as_path();
+        let general: Vec<&Path> = [root, &self.temporary].into_iter().chain(self.home.as_deref()).collect();
+        let installed = tools.iter().flat_map(|tool| tool.installation(&general));
+        let home = self.home.as_deref().unwrap_or(Path::new("/nonexistent")).to_string_lossy();
+        let patterns = language
+            .into_iter()
+            .flat_map(|language| language.reads.iter().cloned().chain([format!("/etc/{}", language.name)]));
+        let listed = patterns.flat_map(|pattern| {
+            expand(&root.join(pattern.replace("{home}", &home).replace("~/", &format!("{home}/"))))
+        });
+        let paths: BTreeSet<PathBuf> = installed
+            .chain(listed)
+            .filter(|path| !path.starts_with("/usr") || path.starts_with(root))
+            .collect();
+        paths.iter().for_each(|path| self.allow_outside_project(path, access));
+    }
+
+    /// Allows a folder that is not the project's, though the project or a private folder may be in it.
+    pub fn allow_outside_project(&self, folder: &Path, access: &mut Access) {
+        let root = &self.suite.project.root;
+        if self.is_too_wide(folder) || folder == root {
+        } else if root.starts_with(folder) {
+            carve(
+                folder,
+                &self.closed.iter().chain([root]).chain(&self.suite.private).cloned().collect(),
+                access,
+            );
+        } else {
+            carve(folder, &self.private, access);
+        }
+    }
+
+    /// A source saved straight into the home folder does not make the home a project.
+    fn is_too_wide(&self, folder: &Path) -> bool {
+        folder.parent().is_none() || self.home.as_ref().is_some_and(|home| home.starts_with(folder))
+    }
+}
+
+fn carve(path: &Path, excluded: &BTreeSet<PathBuf>, access: &mut Access) {
+    let mut after = excluded.range::<Path, _>((Bound::Excluded(path), Bound::Unbounded));
+    if !after.next().is_some_and(|inner| inner.starts_with(path)) {
+        return access.allow_reading(path);
+    }
+    access.list.push(path.into());
+    // A link needs no rule: what counts is where it leads.
+    let entries = fs::read_dir(path)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+    for inner in entries.map(|entry| entry.path()).filter(|inner| !excluded.contains(inner)) {
+        carve(&inner, excluded, access);
+    }
+}
+
+/// The real paths that match a pattern with a wildcard in its last part.
+fn expand(pattern: &Path) -> Vec<PathBuf> {
+    let (Some(folder), Some(name)) = (
+        pattern.parent(),
+        pattern.file_name().and_then(|name| name.to_str()).filter(|name| name.contains('*')),
+    ) else {
+        return pattern.canonicalize().into_iter().collect();
+    };
+    let glob = Glob::new(name);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| glob.matches(&entry.file_name().to_string_lossy()))
+        .filter_map(|entry| entry.path().canonicalize().ok())
+        .collect()
+}

@@ -1,0 +1,66 @@
+//! Seeing through version managers. A shim can cost 100 ms a run, and does not work confined.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::command::{BUILD_BOUNDS, run_as_user};
+use crate::cache::{Cache, Digest, Stamp};
+use crate::process::Launcher;
+
+/// Files that choose a version, in a project or a folder above it.
+const LOCAL_CHOICES: &str = "rust-toolchain rust-toolchain.toml .python-version .node-version .java-version .go-version \
+                             .ruby-version .tool-versions mise.toml .mise.toml";
+const GLOBAL_CHOICES: [&str; 3] = [".rustup/settings.toml", ".config/mise/config.toml", ".tool-versions"];
+
+/// The real program behind a path; none for a shim that leads nowhere.
+pub fn resolve(path: &Path, root: &Path, cache: &Cache, launcher: &Launcher) -> Option<PathBuf> {
+    let Some(manager) = manager_of(path) else { return Some(path.to_owned()) };
+    let key = choice(path, root);
+    if let Some(known) = cache.recall::<OsString>(&key).map(PathBuf::from).filter(|known| known.exists()) {
+        return Some(known);
+    }
+    let argv = vec![manager.into(), "which".into(), path.file_name()?.into()];
+    let (finished, printed) = run_as_user(launcher, argv, root, BUILD_BOUNDS).ok()?;
+    let real = PathBuf::from(OsStr::from_bytes(printed.trim_ascii()));
+    (finished.usage.succeeded() && real.is_file()).then(|| {
+        let _ = cache.remember(&key, &real.as_os_str());
+        real
+    })
+}
+
+/// rustup, pyenv, asdf, mise, Volta and their like all answer `MANAGER which PROGRAM`.
+fn manager_of(path: &Path) -> Option<PathBuf> {
+    let folder = path.parent()?;
+    let rustup = folder.join("rustup");
+    if Stamp::of(&rustup).is_some() && Stamp::of(&rustup) == Stamp::of(path) {
+        return Some(rustup);
+    }
+    let home = folder.parent()?;
+    let name = home.file_name()?.to_str()?.trim_start_matches('.');
+    if !folder.ends_with("shims") && name != "volta" {
+        return None;
+    }
+    Some(home.join("bin").join(name)).filter(|manager| manager.is_file()).or_else(|| which::which(name).ok())
+}
+
+/// Everything that decides which version a shim leads to.
+fn choice(shim: &Path, root: &Path) -> Digest {
+    let mut digest = Digest::new("shim");
+    digest.add_path(shim).add_path(root);
+    let chooses = |name: &OsString| {
+        name.as_bytes().ends_with(b"_VERSION") || name.as_bytes().starts_with(b"RUSTUP_") || name == "PATH"
+    };
+    for (name, value) in std::env::vars_os().filter(|(name, _)| chooses(name)) {
+        digest.add(name.as_bytes()).add(value.as_bytes());
+    }
+    let local = root.ancestors().flat_map(|folder| LOCAL_CHOICES.split(' ').map(|name| folder.join(name)));
+    let global = std::env::home_dir().into_iter().flat_map(|home| GLOBAL_CHOICES.map(|name| home.join(name)));
+    let rustup = std::env::var_os("RUSTUP_HOME").map(|home| Path::new(&home).join("settings.toml"));
+    let manager =
+        shim.ancestors().nth(2).into_iter().flat_map(|home| [home.join("version"), home.join("versions")]);
+    for file in local.chain(global).chain(rustup).chain(manager) {
+        digest.add(format!("{:?}", Stamp::of(&file)));
+    }
+    digest
+}

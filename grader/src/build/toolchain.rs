@@ -1,0 +1,146 @@
+//! Finding a language's programs, without starting them.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::{BuildFailure, shims};
+use crate::cache::{Cache, Digest, Stamp};
+use crate::config::Language;
+use crate::process::Launcher;
+
+const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// A compiler or an interpreter.
+#[derive(Debug)]
+pub struct Tool {
+    /// Past any version manager's shim, but still under the name by which it was found.
+    pub path: PathBuf,
+    real: PathBuf,
+    /// Changes whenever the program does, and so with its version.
+    pub identity: String,
+}
+
+pub struct Toolchains<'a> {
+    root: &'a Path,
+    cache: &'a Cache,
+    launcher: &'a Launcher,
+    found: Mutex<HashMap<String, Result<Arc<Tool>, String>>>,
+}
+
+/// The names of the programs that a language needs.
+pub fn programs_of(language: &Language) -> Vec<&str> {
+    let firsts = [&language.build, &language.run].into_iter().filter_map(|command| command.0.first());
+    let mut names: Vec<&str> =
+        firsts.chain(&language.needs).map(String::as_str).filter(|name| !name.contains('{')).collect();
+    names.dedup();
+    names
+}
+
+impl<'a> Toolchains<'a> {
+    pub fn new(root: &'a Path, cache: &'a Cache, launcher: &'a Launcher) -> Self {
+        Self { root, cache, launcher, found: Mutex::default() }
+    }
+
+    pub fn of(&self, language: &Language) -> Result<Vec<Arc<Tool>>, BuildFailure> {
+        let missing = |cause: String| {
+            let fix = match language.install.as_str() {
+                "" => format!("install it, or change [languages.{}] in judge.toml", language.name),
+                install => format!("install it with {install}"),
+            };
+            BuildFailure::Judge(format!("{} needs {cause}; {fix}", language.name))
+        };
+        programs_of(language).into_iter().map(|name| self.find(name).map_err(missing)).collect()
+    }
+
+    /// The error continues "X needs …".
+    pub fn find(&self, name: &str) -> Result<Arc<Tool>, String> {
+        let mut found = self.found.lock().map_err(|error| error.to_string())?;
+        found.entry(name.to_owned()).or_insert_with(|| self.locate(name).map(Arc::new)).clone()
+    }
+
+    fn locate(&self, name: &str) -> Result<Tool, String> {
+        let not_found = || format!("`{name}`, which was not found");
+        let candidates =
+            which::which_in_all(name, std::env::var_os("PATH"), self.root).map_err(|_| not_found())?;
+        // A compiler cache cannot write its own folder from here, and would hide the compiler's version.
+        let is_wrapper =
+            |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") && name != "ccache");
+        let mut usable = candidates.filter(|path| !is_wrapper(path));
+        let path = usable
+            .find_map(|path| shims::resolve(&path, self.root, self.cache, self.launcher))
+            .ok_or_else(not_found)?;
+        let real = path.canonicalize().map_err(|_| not_found())?;
+        Ok(Tool { identity: self.identify(&real), path, real })
+    }
+
+    /// A compiler's binary holds its version, so its content says more than `--version` would, and
+    /// is the same on a fresh CI machine. A launcher script can stay the same across versions.
+    fn identify(&self, real: &Path) -> String {
+        let stamp = format!("{real:?} {:?}", Stamp::of(real));
+        let key = Digest::new("tool").with(&stamp);
+        self.cache.recall(&key).unwrap_or_else(|| {
+            let mut digest = Digest::new("tool");
+            let is_readable = digest.add_path(real).add_file(real).is_ok();
+            let identity = if is_readable && interpreter_of(real).is_none() {
+                digest.hex()
+            } else {
+                digest.with(&stamp).hex()
+            };
+            let _ = self.cache.remember(&key, &identity);
+            identity
+        })
+    }
+}
+
+impl Tool {
+    /// Where it is installed: the folder above its `bin`, unless that is a folder of all sorts of
+    /// things, as one that holds any of `keep_out` is.
+    pub fn installation(&self, keep_out: &[&Path]) -> Vec<PathBuf> {
+        let is_general = |folder: &Path| {
+            keep_out.iter().any(|path| path.starts_with(folder))
+                || folder.ends_with(".local")
+                || folder.ends_with(".cargo")
+        };
+        let mut paths = vec![self.real.clone()];
+        for folder in
+            [&self.path, &self.real].into_iter().filter_map(|path| path.parent()?.canonicalize().ok())
+        {
+            let prefix = folder.parent().filter(|_| folder.ends_with("bin"));
+            match prefix {
+                Some(prefix) if !is_general(prefix) => paths.push(prefix.to_owned()),
+                Some(prefix) => {
+                    paths.extend(["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)))
+                }
+                None if !is_general(&folder) => paths.push(folder),
+                None => {}
+            }
+        }
+        paths
+    }
+}
+
+/// A `PATH` on which these tools find each other and the system's programs.
+pub fn search_path(tools: &[Arc<Tool>]) -> OsString {
+    let own = tools.iter().filter_map(|tool| tool.path.parent());
+    let (system, other): (Vec<&Path>, Vec<&Path>) =
+        own.partition(|folder| SYSTEM_PATH.iter().any(|usual| folder == usual));
+    let mut folders = Vec::new();
+    for folder in other.into_iter().chain(system).chain(SYSTEM_PATH.map(Path::new)) {
+        folders.extend((!folders.contains(&folder)).then_some(folder));
+    }
+    std::env::join_paths(folders).unwrap_or_else(|_| SYSTEM_PATH.join(":").into())
+}
+
+/// The program that a script's `#!` line names, looking through `env`.
+pub fn interpreter_of(script: &Path) -> Option<String> {
+    let mut start = Vec::new();
+    File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).into_owned();
+    let mut words = line.lines().next()?.split_whitespace();
+    let first = words.next()?;
+    Some(if first.ends_with("/env") { words.find(|word| !word.starts_with('-'))? } else { first }.to_owned())
+}

@@ -1,0 +1,113 @@
+//! The cache folder: builds by content, and small notes. Several graders can share it, and
+//! whatever is found damaged counts as absent.
+
+mod digest;
+mod entry;
+mod input;
+mod notes;
+mod trim;
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use digest::Digest;
+pub use entry::{Draft, Entry};
+pub use input::{Input, Stamp};
+
+const FOLDER_VARIABLE: &str = "GRADER_CACHE_DIR";
+/// Everything lives below this name, so that `clean` cannot take a user's own files with it.
+const STORE: &str = "grader-store-1";
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the cache at {}: {cause}; set {FOLDER_VARIABLE} to a writable folder with free space", .folder.display())]
+pub struct CacheError {
+    folder: PathBuf,
+    cause: io::Error,
+}
+
+#[derive(Debug)]
+pub struct Cache {
+    store: PathBuf,
+    /// Held shared for as long as entries are in use. Removing entries takes it exclusively.
+    lock: File,
+    has_grown: AtomicBool,
+    inputs: input::Checked,
+}
+
+impl Cache {
+    /// `$GRADER_CACHE_DIR`, or the user's cache folder.
+    pub fn default_folder() -> PathBuf {
+        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        let base = || {
+            set("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(usual))).unwrap_or(usual.into())
+        };
+        set(FOLDER_VARIABLE).unwrap_or_else(|| base().join("grader"))
+    }
+
+    pub fn open(folder: &Path) -> Result<Self, CacheError> {
+        let open = || {
+            fs::create_dir_all(folder)?;
+            let store = folder.canonicalize()?.join(STORE);
+            // The last run holds what hidden cases showed.
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(&store)?;
+            let lock = lock_file(&store.join("lock"))?;
+            ignore_unsupported(lock.lock_shared())?;
+            Ok(Self { store, lock, has_grown: AtomicBool::new(false), inputs: input::Checked::default() })
+        };
+        open().map_err(|cause| CacheError { folder: folder.to_owned(), cause })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.store
+    }
+
+    /// A lasting folder for a toolchain's own cache, such as Cargo's `target`.
+    pub fn workshop(&self, key: &Digest) -> Result<PathBuf, CacheError> {
+        self.has_grown.store(true, Ordering::Relaxed);
+        let folder = self.subfolder(Path::new("workshops").join(key.hex()))?;
+        touch(&folder);
+        Ok(folder)
+    }
+
+    /// Waits until no other grader works on this key. The lock ends with the file.
+    pub fn lock(&self, key: &Digest, give_up: impl Fn() -> bool) -> Result<File, CacheError> {
+        let file = lock_file(&self.subfolder("drafts")?.join(key.hex() + ".lock"))
+            .map_err(|cause| self.error(cause))?;
+        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && !give_up() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        Ok(file)
+    }
+
+    fn subfolder(&self, name: impl AsRef<Path>) -> Result<PathBuf, CacheError> {
+        let folder = self.store.join(name);
+        fs::create_dir_all(&folder).map(|()| folder).map_err(|cause| self.error(cause))
+    }
+
+    pub fn error(&self, cause: io::Error) -> CacheError {
+        CacheError { folder: self.store.parent().unwrap_or(&self.store).to_owned(), cause }
+    }
+}
+
+fn lock_file(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Some network file systems have no locks. Entries are published atomically even there.
+fn ignore_unsupported(locked: io::Result<()>) -> io::Result<()> {
+    locked.or_else(|error| {
+        match error.kind() == io::ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOLCK) {
+            true => Ok(()),
+            false => Err(error),
+        }
+    })
+}
+
+/// Marks something as just used.
+fn touch(path: &Path) {
+    let _ = File::open(path).and_then(|file| file.set_modified(std::time::SystemTime::now()));
+}

@@ -1,0 +1,69 @@
+//! Keeping the cache within its size.
+
+use std::fs::{self, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::SystemTime;
+
+use walkdir::WalkDir;
+
+use super::{Cache, CacheError, ignore_unsupported};
+
+impl Cache {
+    /// Removes what has gone unused for longest, until the rest fits. Does nothing when this run
+    /// added nothing, or while another grader is running.
+    pub fn trim(self, max_bytes: u64) {
+        if self.has_grown.load(Ordering::Relaxed) && self.lock.try_lock().is_ok() {
+            let _ = self.shrink_to(max_bytes);
+        }
+    }
+
+    /// Removes everything, and says how many bytes that was.
+    pub fn clear(self) -> Result<u64, CacheError> {
+        let locked = self.lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => io::Error::other("another grader is using it"),
+            TryLockError::Error(error) => error,
+        });
+        ignore_unsupported(locked).and_then(|()| self.shrink_to(0)).map_err(|cause| self.error(cause))
+    }
+
+    pub fn size(&self) -> u64 {
+        size_of(&self.store)
+    }
+
+    fn shrink_to(&self, max_bytes: u64) -> io::Result<u64> {
+        // With no other grader running, any draft is left over from one that was killed.
+        children(&self.store.join("drafts")).iter().try_for_each(|draft| remove(draft))?;
+        let keys = children(&self.store.join("builds"));
+        let others = ["workshops", "notes"].map(|name| self.store.join(name));
+        let items = keys.iter().chain(&others).flat_map(|folder| children(folder));
+        let used_at =
+            |path: &Path| path.metadata().and_then(|item| item.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+        let mut items: Vec<_> = items.map(|path| (used_at(&path), size_of(&path), path)).collect();
+        items.sort_by(|a, b| b.cmp(a));
+        let (mut kept, mut removed) = (0, 0);
+        for (_, size, path) in items {
+            kept += size;
+            if kept > max_bytes || max_bytes == 0 {
+                remove(&path)?;
+                removed += size;
+            }
+        }
+        keys.iter().for_each(|key| _ = fs::remove_dir(key));
+        Ok(removed)
+    }
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn size_of(path: &Path) -> u64 {
+    let files = WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| file.path().metadata().ok()).map(|file| file.len()).sum()
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    if path.symlink_metadata()?.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+}

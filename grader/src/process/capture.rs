@@ -1,0 +1,197 @@
+//! Running one program with its streams attached.
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::wire::{Order, Reply};
+use super::{Call, Failure, Stop, Usage, Worker};
+
+pub(super) const BUFFER_BYTES: usize = 128 << 10;
+/// How soon an interruption is noticed.
+pub(super) const PATIENCE: Duration = Duration::from_millis(50);
+const KEPT_BYTES: usize = 32 << 10;
+
+pub enum Stdin<'a> {
+    Bytes(&'a [u8]),
+    /// Opened for reading only, and at its start.
+    File(&'a File),
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub usage: Usage,
+    pub stdout_bytes: u64,
+    pub stderr: Transcript,
+}
+
+/// The start and the end of a stream.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    pub total_bytes: u64,
+}
+
+impl Transcript {
+    pub fn head(&self) -> &[u8] {
+        &self.head
+    }
+
+    pub fn tail(&self) -> &[u8] {
+        &self.tail
+    }
+}
+
+impl Write for Transcript {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.total_bytes += bytes.len() as u64;
+        self.head.extend(&bytes[..bytes.len().min(KEPT_BYTES - self.head.len())]);
+        self.tail.extend(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
+        if self.tail.len() > 2 * KEPT_BYTES {
+            self.tail.drain(..self.tail.len() - KEPT_BYTES);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A pipe from a program. The grader keeps both ends, since a run ends when the worker says so
+/// and not at end of file, which a background child could put off.
+pub(super) struct Outlet {
+    pub reader: PipeReader,
+    pub writer: PipeWriter,
+    pub total_bytes: u64,
+}
+
+impl Outlet {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        Ok(Self { reader, writer, total_bytes: 0 })
+    }
+
+    /// Passes on what is there now. True when there may be more.
+    pub fn pump(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<bool> {
+        match self.reader.read(buffer) {
+            Ok(length) => {
+                self.total_bytes += length as u64;
+                sink.write_all(&buffer[..length]).map(|()| length == buffer.len())
+            }
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn drain(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<()> {
+        while self.pump(buffer, sink)? {}
+        Ok(())
+    }
+}
+
+/// Which of these are ready, after waiting for at most `timeout`.
+pub(super) fn ready<const N: usize>(
+    watched: [(BorrowedFd, PollFlags); N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let mut polled = watched.map(|(file, events)| PollFd::from_borrowed_fd(file, events));
+    match poll(&mut polled, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+        Ok(_) | Err(Errno::INTR) => Ok(polled.map(|file| !file.revents().is_empty())),
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Worker<'_> {
+    /// Runs a program to its end, in the scratch folder as it is now.
+    pub fn run(&mut self, call: &Call, stdin: Stdin, stdout: &mut dyn Write) -> Result<Finished, Failure> {
+        let (mut out, mut err) = (Outlet::new()?, Outlet::new()?);
+        let copy;
+        let (input, is_file) = match stdin {
+            Stdin::File(file) => (file, true),
+            Stdin::Bytes(bytes) => {
+                copy = in_memory(bytes)?;
+                (&copy, false)
+            }
+        };
+        self.start(call, [input.as_fd(), out.writer.as_fd(), err.writer.as_fd()], is_file)?;
+        self.buffer.resize(BUFFER_BYTES, 0);
+        let finished = self.follow(call, &mut out, &mut err, stdout);
+        if finished.is_err() {
+            self.retire();
+        }
+        finished
+    }
+
+    fn follow(
+        &mut self,
+        call: &Call,
+        out: &mut Outlet,
+        err: &mut Outlet,
+        stdout: &mut dyn Write,
+    ) -> Result<Finished, Failure> {
+        let mut stderr = Transcript::default();
+        let mut told_to_stop = false;
+        let usage = loop {
+            let watched =
+                [self.socket()?, out.reader.as_fd(), err.reader.as_fd()].map(|file| (file, PollFlags::IN));
+            let [replied, has_output, has_errors] = ready(watched, PATIENCE)?;
+            if self.launcher.cancel.is_set() {
+                return Err(Failure::Cancelled);
+            }
+            if has_output {
+                out.pump(&mut self.buffer, stdout)?;
+            }
+            if has_errors {
+                err.pump(&mut self.buffer, &mut stderr)?;
+            }
+            if replied && let Reply::Ended(usage) = self.receive()? {
+                break usage;
+            }
+            if out.total_bytes + err.total_bytes > call.bounds.output
+                && !std::mem::replace(&mut told_to_stop, true)
+            {
+                self.send(&Order::Stop(Stop::Output), &[])?;
+            }
+        };
+        out.drain(&mut self.buffer, stdout)?;
+        err.drain(&mut self.buffer, &mut stderr)?;
+        Ok(self.conclude(call, usage, out.total_bytes, stderr))
+    }
+
+    pub(super) fn conclude(
+        &mut self,
+        call: &Call,
+        mut usage: Usage,
+        stdout_bytes: u64,
+        stderr: Transcript,
+    ) -> Finished {
+        self.scratch_is_used |= usage.written.is_some();
+        usage.stop =
+            usage.stop.or((stdout_bytes + stderr.total_bytes > call.bounds.output).then_some(Stop::Output));
+        Finished { usage, stdout_bytes, stderr }
+    }
+}
+
+/// A regular file with no name, so that a program can map it, size it or open it as `/dev/stdin`.
+#[cfg(target_os = "linux")]
+fn in_memory(bytes: &[u8]) -> io::Result<File> {
+    use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+    let file = File::from(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    std::os::unix::fs::FileExt::write_all_at(&file, bytes, 0)?;
+    fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK)?;
+    Ok(file)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn in_memory(bytes: &[u8]) -> io::Result<File> {
+    let file = tempfile::tempfile()?;
+    std::os::unix::fs::FileExt::write_all_at(&file, bytes, 0)?;
+    Ok(file)
+}

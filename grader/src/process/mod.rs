@@ -1,0 +1,26 @@
+//! Starting, limiting, measuring and confining a program. This module says what happened, never
+//! what the verdict is, and it holds all of the crate's `unsafe`.
+//!
+//! Programs are not started by the grader itself but by a worker: this binary again, small and
+//! long-lived, one for each job slot. A small parent starts programs quickly and does not inflate
+//! their peak memory, and it can be confined once for all of its runs. The grader sends it a
+//! [`Call`] with three file descriptors and gets back a [`Usage`]. When the grader goes away, the
+//! worker sees its socket close, ends the running program and cleans up.
+
+mod call;
+mod cancel;
+mod capture;
+mod converse;
+mod handle;
+mod launcher;
+mod scratch;
+mod wire;
+mod worker;
+
+pub use call::{Access, Bounds, Call, End, Program, Stop, Usage};
+pub use cancel::Cancel;
+pub use capture::{Finished, Stdin, Transcript};
+pub use converse::{Conversation, converse};
+pub use handle::{Failure, Worker};
+pub use launcher::{Confinement, Host, Launcher};
+pub use scratch::{is_disk_full, open_result, remove_tree};

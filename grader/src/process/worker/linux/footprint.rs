@@ -1,0 +1,51 @@
+//! Keeping the worker small, because the kernel counts a parent's peak memory as its child's.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use rustix::mm::{Advice, madvise};
+
+/// By these runs the worker has been through its start-up code, and then through all the rest.
+const TRIM_BEFORE_RUNS: [u64; 2] = [0, 2];
+const TRIM_EVERY: u64 = 256;
+
+pub struct Footprint {
+    runs: u64,
+    /// The start and length of each mapping of code or constants.
+    code: Vec<(usize, usize)>,
+    peak_reset: Option<File>,
+}
+
+impl Footprint {
+    pub fn new() -> Self {
+        let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
+        // Read-only data after the first mapping of a file may have been relocated, and must stay.
+        let code = maps.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [range, mode, offset, _, _, path, ..] if path.starts_with('/') => {
+                let (start, end) = range.split_once('-')?;
+                let (start, end) =
+                    (usize::from_str_radix(start, 16).ok()?, usize::from_str_radix(end, 16).ok()?);
+                (mode == "r-xp" || (mode == "r--p" && offset == "00000000")).then_some((start, end - start))
+            }
+            _ => None,
+        });
+        Self {
+            runs: 0,
+            code: code.collect(),
+            peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok(),
+        }
+    }
+
+    /// Call before each run.
+    pub fn keep_small(&mut self) {
+        if TRIM_BEFORE_RUNS.contains(&self.runs) || self.runs.is_multiple_of(TRIM_EVERY) {
+            for &(start, length) in &self.code {
+                // SAFETY: these pages are unchanged copies of files, so the kernel reads the same
+                // bytes again when they are next used.
+                let _ = unsafe { madvise(start as *mut _, length, Advice::LinuxDontNeed) };
+            }
+            let _ = self.peak_reset.as_ref().map(|mut file| file.write_all(b"5"));
+        }
+        self.runs += 1;
+    }
+}

@@ -1,0 +1,158 @@
+//! Measuring and ending everything that a program started. The worker is a subreaper, so all of
+//! it stays below the worker, however it detaches itself.
+
+use std::collections::HashMap;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+
+use super::procfs::{self, Stat};
+use crate::process::End;
+use crate::process::capture::ready;
+use crate::process::worker::resources::{Reaped, kill_group, reap};
+use crate::process::worker::supervise::{Running, Sample};
+
+/// Walking page tables and open files takes milliseconds, so it is done less often.
+const THOROUGH_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Tree {
+    pidfd: OwnedFd,
+    /// What has been waited for so far, and how the program itself ended.
+    total: Reaped,
+    /// The last reading of each process. The kernel adds to no one the time of a child whose
+    /// parent ignores SIGCHLD.
+    cpu_by_process: HashMap<i32, Duration>,
+    /// The longest wait for a core of a thread of each process.
+    delay_by_process: HashMap<i32, Duration>,
+    thorough_at: Instant,
+    was_idle_at: Option<Duration>,
+}
+
+impl Tree {
+    pub fn new(pid: i32, pidfd: OwnedFd) -> Self {
+        Self {
+            pidfd,
+            total: Reaped { pid, end: End::Signal(libc::SIGKILL), cpu: Duration::ZERO, peak_memory: 0 },
+            cpu_by_process: HashMap::new(),
+            delay_by_process: HashMap::new(),
+            thorough_at: Instant::now(),
+            was_idle_at: None,
+        }
+    }
+
+    fn add(&mut self, reaped: &Reaped) {
+        self.total.cpu += reaped.cpu;
+        self.total.peak_memory = self.total.peak_memory.max(reaped.peak_memory);
+        if reaped.pid == self.total.pid {
+            self.total.end = reaped.end;
+        }
+    }
+
+    fn note_delays(&mut self, processes: &[Stat]) {
+        for process in processes {
+            let longest = procfs::threads(process)
+                .into_iter()
+                .filter_map(|thread| procfs::run_delay(process.pid, thread))
+                .max();
+            let known = self.delay_by_process.entry(process.pid).or_default();
+            *known = longest.unwrap_or_default().max(*known);
+        }
+    }
+}
+
+/// A process whose first thread has ended shows no memory; another of its threads does.
+fn with_memory(process: &Stat) -> Stat {
+    let threads = (process.state == b'Z').then(|| procfs::threads(process)).into_iter().flatten();
+    threads.filter_map(procfs::stat).find(|thread| thread.resident_bytes > 0).unwrap_or(*process)
+}
+
+/// Summed resident sizes count shared pages twice.
+fn shared_memory(processes: &[Stat]) -> u64 {
+    let size = |process: &Stat| (process.virtual_bytes, process.resident_bytes);
+    // Between vfork and exec, a child is its parent's memory under another id.
+    let is_borrowing = |child: &&Stat| {
+        processes
+            .iter()
+            .any(|parent| parent.pid == child.parent && parent.state == b'D' && size(parent) == size(child))
+    };
+    let owners = processes.iter().filter(|process| !is_borrowing(process));
+    owners
+        .map(|process| {
+            procfs::proportional_bytes(process.pid)
+                .or_else(|| Some(procfs::stat(process.pid)?.resident_bytes))
+                .unwrap_or(0)
+        })
+        .sum()
+}
+
+impl Running for Tree {
+    fn wait(&mut self, socket: BorrowedFd, timeout: Duration) -> io::Result<(bool, bool)> {
+        ready([(self.pidfd.as_fd(), PollFlags::IN), (socket, PollFlags::IN)], timeout).map(Into::into)
+    }
+
+    fn sample(&mut self) -> Sample {
+        let mut processes = procfs::descendants();
+        processes.retain(|process| {
+            let is_orphan = process.state == b'Z' && process.pid != self.total.pid;
+            let reaped = is_orphan.then(|| reap(process.pid, libc::WNOHANG).ok().flatten()).flatten();
+            reaped.inspect(|reaped| self.add(reaped)).is_none()
+        });
+        let mut sample = Sample { cpu: self.total.cpu, processes: processes.len(), ..Sample::default() };
+        for process in &mut processes {
+            if let Some(own) = procfs::own_cpu(process.pid) {
+                self.cpu_by_process.insert(process.pid, own);
+                sample.cpu += own + process.children_cpu;
+            }
+            sample.threads += process.threads;
+            *process = with_memory(process);
+            sample.memory = sample.memory.max(process.resident_bytes);
+        }
+        sample.cpu = sample.cpu.max(self.cpu_by_process.values().sum());
+        if self.thorough_at.elapsed() >= THOROUGH_INTERVAL {
+            if processes.len() > 1 {
+                sample.memory = sample.memory.max(shared_memory(&processes));
+                self.note_delays(&processes);
+            }
+            let files: HashMap<u64, u64> =
+                processes.iter().flat_map(|process| procfs::unnamed_files(process.pid)).collect();
+            sample.unnamed_files = files.values().sum();
+            self.thorough_at = Instant::now();
+        }
+        sample
+    }
+
+    fn starved(&mut self) -> Duration {
+        self.note_delays(&procfs::descendants());
+        self.delay_by_process.values().sum()
+    }
+
+    fn is_idle(&mut self) -> bool {
+        let mut threads = procfs::descendants()
+            .into_iter()
+            .flat_map(|process| procfs::threads(&process))
+            .filter_map(procfs::stat);
+        let now = threads
+            .all(|thread| matches!(thread.state, b'S' | b'Z'))
+            .then(|| self.cpu_by_process.values().sum());
+        // Twice in a row, as work can pass from one thread to another between two readings.
+        let before = std::mem::replace(&mut self.was_idle_at, now);
+        now.zip(before).is_some_and(|(now, before)| now.saturating_sub(before) < Duration::from_micros(500))
+    }
+
+    fn finish(&mut self) -> io::Result<Reaped> {
+        kill_group(self.total.pid);
+        loop {
+            match reap(-1, libc::WNOHANG | libc::__WALL) {
+                Ok(Some(reaped)) => self.add(&reaped),
+                Ok(None) => {
+                    // Without seccomp, a process can leave the group.
+                    procfs::descendants().iter().for_each(|process| procfs::kill(process.pid));
+                    std::thread::sleep(Duration::from_micros(200));
+                }
+                Err(_) => return Ok(Reaped { ..self.total }),
+            }
+        }
+    }
+}
