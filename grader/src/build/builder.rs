@@ -11,7 +11,7 @@ use super::mentions::Library;
 use super::precompiled::Precompiled;
 use super::reach::Reaches;
 use super::toolchain::{Toolchains, interpreter_of};
-use super::{BuildFailure, Built, Tool, compile, jvm, stage};
+use super::{BuildFailure, Built, Tool, compile, jvm, overlay, stage};
 use crate::cache::{Cache, Digest, Entry};
 use crate::config::Language;
 use crate::process::{Access, Launcher, Worker};
@@ -123,6 +123,13 @@ impl<'a> Builder<'a> {
     }
 
     fn build_anew(&self, source: &Source, worker: &mut Worker) -> Result<Built, BuildFailure> {
+        if let Some(fault) = &source.fault {
+            return Err(BuildFailure::Judge(fault.clone()));
+        }
+        if let Some(changes) = &source.overlay {
+            let copy = overlay::copy(self.cache, source, changes)?;
+            return self.build_anew(&copy, worker).map_err(|failure| overlay::without_folder(failure, &copy));
+        }
         let Some(language) = &source.language else { return self.as_it_is(source) };
         let job = self.job(source, language)?;
         let entry = match self.cache.find(&job.key) {

@@ -8,6 +8,7 @@ mod compile;
 mod inputs;
 mod jvm;
 mod mentions;
+mod overlay;
 mod precompiled;
 mod reach;
 mod shims;

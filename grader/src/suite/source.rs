@@ -58,8 +58,13 @@ impl Source {
         self.language.as_ref().map_or("executable", |language| &language.name)
     }
 
-    /// Every file of the program, in a fixed order.
+    /// Every file of the program, with those that a package adds, in a fixed order.
     pub fn files(&self) -> Vec<PathBuf> {
+        let added = self.overlay.iter().flat_map(|overlay| &overlay.files).map(|(_, file)| file.clone());
+        self.own_files().into_iter().chain(added).collect()
+    }
+
+    pub fn own_files(&self) -> Vec<PathBuf> {
         if self.path == self.entry {
             return vec![self.path.clone()];
         }

@@ -1,6 +1,6 @@
 //! A Polygon package.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use super::polygon_xml::{self, Descriptor, Program, Testset};
 use super::programs::{self, Wishes};
@@ -195,15 +195,9 @@ fn program_of(
         return with_resources(package, xml, source);
     }
     // Polygon compiles beside the resources, wherever the package keeps the source.
-    let headers = programs::files_of(&package.folder.join("files")).into_iter().filter(|file| {
-        let is_header = file.extension().is_some_and(|ending| ending == "h" || ending == "hpp");
-        is_header && file.file_name().is_some_and(|name| !path.with_file_name(name).exists())
-    });
-    Ok(programs::overlaid(source, headers.filter_map(|file| beside(&file)).collect(), &[]))
-}
-
-fn beside(file: &Path) -> Option<(PathBuf, PathBuf)> {
-    Some((file.file_name()?.into(), file.to_owned()))
+    let mut headers = programs::headers_in(&package.folder.join("files"));
+    headers.retain(|(name, _)| !path.with_file_name(name).exists());
+    Ok(programs::overlaid(source, headers, &[]))
 }
 
 /// Adds the files, such as a grader, that Polygon compiles with every solution in a language.
@@ -218,7 +212,8 @@ fn with_resources(package: &Package, xml: &Descriptor, source: Source) -> Result
         };
         let is_for_solutions = resource.assets.items.iter().any(|asset| asset.name == "solution");
         if is_for_solutions && resource.for_types.as_deref().is_none_or(fits) {
-            files.extend(beside(&within(package, &resource.path)?));
+            let file = within(package, &resource.path)?;
+            files.push((file.file_name().unwrap_or_default().into(), file));
         }
     }
     Ok(programs::overlaid(source, files, &[]))

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::Package;
 use super::languages::{self, Found};
 use crate::config::{Language, read_text};
@@ -86,13 +88,14 @@ fn start_among(sources: &[PathBuf]) -> Option<&PathBuf> {
 
 /// A folder that brings a `build` or a `run` script. It is built in a copy.
 pub fn scripted(package: &Package, folder: &Path) -> Option<Source> {
-    const BUILD: &str = r#"cp -R "$0"/. "$1" && cd "$1" && chmod -R u+rwx . &&
+    const BUILD: &str = r#"cp -RL "$(dirname "$0")"/. "$1" && cd "$1" && chmod -R u+rwx . &&
         if [ -f build ]; then ./build; fi && chmod u+x run"#;
     let entry = ["build", "run"].iter().map(|name| folder.join(name)).find(|script| script.is_file())?;
     let mut language = Language { name: "script".into(), has_custom_build: true, ..Language::default() };
-    language.build.0 = ["sh", "-c", BUILD, "{root}", "{dir}"].map(Into::into).into();
+    language.build.0 = ["sh", "-c", BUILD, "{source}", "{dir}"].map(Into::into).into();
+    language.reads = package.project.languages.all().iter().flat_map(|known| known.reads.clone()).collect();
     // The shell also runs a script that has no `#!` line.
-    language.run.0 = ["sh", "-c", r#""$0" "$@""#, "{dir}/run"].map(Into::into).into();
+    language.run.0 = ["sh", "-c", r#"exec "$0" "$@""#, "{dir}/run"].map(Into::into).into();
     Some(source(package, folder, entry, Ok(Arc::new(language)), Reach::Judge))
 }
 
@@ -110,11 +113,17 @@ pub fn includes(package: &Package, language: &Language) -> Vec<(PathBuf, PathBuf
 /// The program with these files added and these constants filled in, if that changes anything.
 pub fn overlaid(
     mut source: Source,
-    files: Vec<(PathBuf, PathBuf)>,
+    mut files: Vec<(PathBuf, PathBuf)>,
     constants: &[(String, String)],
 ) -> Source {
-    if files.is_empty() && constants.is_empty() {
+    let has_constant = |file: &PathBuf| {
+        std::fs::read(file).is_ok_and(|bytes| constants.iter().any(|(name, _)| bytes.contains_str(name)))
+    };
+    if files.is_empty() && (constants.is_empty() || !source.files().iter().any(has_constant)) {
         return source;
+    }
+    if source.reach == Reach::Judge && source.path.is_file() {
+        files.extend(source.path.parent().map(headers_in).unwrap_or_default());
     }
     let is_code = |file: &&PathBuf| source.language.as_ref().is_some_and(|language| language.claims(file));
     let added: Vec<PathBuf> = files.iter().map(|(_, file)| file).filter(is_code).cloned().collect();
@@ -130,4 +139,11 @@ pub fn overlaid(
     let entry = files.iter().find(|(_, file)| Some(file) == driver).map(|(below, _)| below.clone());
     source.overlay = Some(Arc::new(Overlay { files, constants: constants.to_vec(), entry }));
     source
+}
+
+/// The C and C++ headers directly in a folder, each with its name.
+pub fn headers_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let files = walk::children(folder).into_iter().filter(|entry| entry.kind == Kind::File);
+    let headers = files.filter(|entry| entry.name.ends_with(".h") || entry.name.ends_with(".hpp"));
+    headers.map(|entry| (entry.name.into(), entry.path)).collect()
 }

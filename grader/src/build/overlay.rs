@@ -1,0 +1,66 @@
+//! Building a package's program from a copy, with included files added and constants filled in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::BuildFailure;
+use crate::cache::{Cache, Digest};
+use crate::suite::{Overlay, Reach, Source};
+
+/// The same program as a folder in the cache, with nothing left to change.
+pub fn copy(cache: &Cache, source: &Source, overlay: &Overlay) -> Result<Source, BuildFailure> {
+    let top = if source.path == source.entry { source.path.parent() } else { Some(&*source.path) };
+    let below = |file: &Path| top.and_then(|top| file.strip_prefix(top).ok()).unwrap_or(file).to_owned();
+    let own = source.own_files().into_iter().map(|file| (below(&file), file));
+    let origins: BTreeMap<PathBuf, PathBuf> = own.chain(overlay.files.iter().cloned()).collect();
+
+    let mut key = Digest::new("overlay");
+    let mut files = Vec::new();
+    for (name, origin) in origins {
+        let bytes = fs::read(&origin)
+            .map_err(|error| BuildFailure::Judge(format!("cannot read {}: {error}", origin.display())))?;
+        let bytes = overlay.constants.iter().fold(bytes, |bytes, (name, value)| bytes.replace(name, value));
+        key.add_path(&name).add(&bytes);
+        files.push((name, bytes));
+    }
+    let entry = match cache.find(&key) {
+        Some(entry) => entry,
+        None => {
+            let draft = cache.draft()?;
+            write_all(&draft.folder(), &files).map_err(|cause| cache.error(cause))?;
+            cache.publish(&key, draft, Some(Vec::new()))?
+        }
+    };
+    Ok(Source {
+        entry: entry.folder.join(overlay.entry.clone().unwrap_or_else(|| below(&source.entry))),
+        reach: match &source.reach {
+            Reach::Own(_) => Reach::Own(entry.folder.clone()),
+            other => other.clone(),
+        },
+        path: entry.folder,
+        overlay: None,
+        ..source.clone()
+    })
+}
+
+fn write_all(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> io::Result<()> {
+    files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, bytes)
+    })
+}
+
+/// A compiler's words about the copy, as if they were about the program's own files.
+pub fn without_folder(failure: BuildFailure, copy: &Source) -> BuildFailure {
+    match failure {
+        BuildFailure::Compile(said) => {
+            BuildFailure::Compile(said.replace(&format!("{}/", copy.path.display()), ""))
+        }
+        other => other,
+    }
+}
