@@ -1,11 +1,41 @@
-//! An online-judge-style batch grader.
+//! An online-judge-style batch grader: load a suite, grade it, and read the results.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/grade.rs")]
+//! ```
+//!
+//! What is exported here keeps working in every later release.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+#[cfg(not(unix))]
+compile_error!("grader runs on Linux and macOS; on Windows, use WSL");
 
 mod build;
 mod cache;
+mod cli;
 mod compare;
 mod config;
+mod judge;
 mod model;
+mod plan;
+#[allow(unsafe_code)]
 mod process;
 mod report;
+mod run;
 mod score;
 mod suite;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use config::ConfigError;
+pub use judge::{Environment, SandboxMode};
+pub use model::{
+    CaseResult, Change, Changes, Diff, DiffLine, DiffRow, Event, Evidence, Excerpt, GroupResult, Mismatch,
+    Outcome, ProblemResult, Report, Sandbox, Shard, SolutionResult, Speaker, Turn, Verdict,
+};
+pub use plan::Selection;
+pub use process::{Cancel, Host};
+pub use run::Options;
+pub use suite::Suite;

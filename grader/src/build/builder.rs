@@ -106,10 +106,15 @@ impl<'a> Builder<'a> {
         digest.hex()
     }
 
-    /// The first line of what a program says of its version. The error continues "X needs …".
-    pub fn version_of(&self, name: &str) -> Result<(Arc<Tool>, String), String> {
-        let tool = self.toolchains.find(name)?;
-        let version = ["--version", "version", "-version"].into_iter().find_map(|flag| {
+    /// The error says what is missing, and how to get it.
+    pub fn tools_of(&self, language: &Language) -> Result<(), String> {
+        self.toolchains.of(language).map(drop)
+    }
+
+    /// What a program says of its version, or else where it is.
+    pub fn version_of(&self, name: &str) -> String {
+        let Ok(tool) = self.toolchains.find(name) else { return String::new() };
+        let version = ["--version", "-version", "version"].into_iter().find_map(|flag| {
             let argv = vec![tool.path.clone().into(), flag.into()];
             let (finished, printed) =
                 run_as_user(self.launcher, argv, &self.suite.project.root, BUILD_BOUNDS).ok()?;
@@ -117,9 +122,10 @@ impl<'a> Builder<'a> {
             let line = said.lines().find(|line| {
                 line.contains(|letter: char| letter.is_ascii_digit()) && !line.contains("warning")
             });
-            line.filter(|_| finished.usage.succeeded()).map(str::to_owned)
+            line.filter(|_| finished.usage.succeeded())
+                .map(|line| line.trim_start_matches("info: ").to_owned())
         });
-        Ok((tool, version.unwrap_or_default()))
+        version.unwrap_or(tool.path.display().to_string())
     }
 
     fn build_anew(&self, source: &Source, worker: &mut Worker) -> Result<Built, BuildFailure> {
@@ -147,7 +153,7 @@ impl<'a> Builder<'a> {
         source: &'s Source,
         language: &'s Arc<Language>,
     ) -> Result<Job<'s>, BuildFailure> {
-        let tools = self.toolchains.of(language)?;
+        let tools = self.toolchains.of(language).map_err(BuildFailure::Judge)?;
         let sanitize = self.sanitize && source.reach != Reach::Judge && !language.sanitize.0.is_empty();
         let mut key = Digest::new("build");
         // What a build was allowed to read is part of it: one that saw the answers is no good confined.

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{BuildFailure, shims};
+use super::shims;
 use crate::cache::{Cache, Digest, Stamp};
 use crate::config::Language;
 use crate::process::Launcher;
@@ -45,13 +45,13 @@ impl<'a> Toolchains<'a> {
         Self { root, cache, launcher, found: Mutex::default() }
     }
 
-    pub fn of(&self, language: &Language) -> Result<Vec<Arc<Tool>>, BuildFailure> {
+    pub fn of(&self, language: &Language) -> Result<Vec<Arc<Tool>>, String> {
         let missing = |cause: String| {
             let fix = match language.install.as_str() {
                 "" => format!("install it, or change [languages.{}] in judge.toml", language.name),
                 install => format!("install it with {install}"),
             };
-            BuildFailure::Judge(format!("{} needs {cause}; {fix}", language.name))
+            format!("{} needs {cause}; {fix}", language.name)
         };
         programs_of(language).into_iter().map(|name| self.find(name).map_err(missing)).collect()
     }

@@ -36,3 +36,11 @@ pub struct Suite {
     /// What no solution may read unless it is its own: test data and students' files.
     pub(crate) private: Vec<PathBuf>,
 }
+
+impl Suite {
+    /// A project's settings, without looking for its problems.
+    pub(crate) fn empty(project: Project) -> Self {
+        let (problems, warnings, authors, shared, private) = Default::default();
+        Self { project, problems, warnings, authors, shared, private }
+    }
+}

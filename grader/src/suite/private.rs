@@ -1,10 +1,10 @@
 //! What solutions are kept from, and what they may share.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Problem;
 use super::walk;
+use super::{Problem, Source, Suite};
 use crate::config::{ConfigError, Glob, Project};
 
 /// The fewest real paths that cover a problem's test data and none of its solutions.
@@ -61,4 +61,36 @@ pub fn shared(project: &Project) -> Result<Vec<PathBuf>, ConfigError> {
     }
     paths.sort();
     Ok(paths)
+}
+
+impl Suite {
+    /// Folders of test data that hold nothing which a solution or the grader (`needed`) has to reach.
+    pub(crate) fn folders_to_hide(&self, needed: &[&Path], most: usize) -> Vec<PathBuf> {
+        let sources = self.problems.iter().flat_map(|problem| {
+            problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference)
+        });
+        let linked =
+            |source: &Source| source.path.is_symlink().then(|| source.path.canonicalize().ok()).flatten();
+        let sources: Vec<PathBuf> =
+            sources.flat_map(|source| linked(source).into_iter().chain([source.path.clone()])).collect();
+        let needed = needed.iter().copied().chain(sources.iter().chain(&self.shared).map(PathBuf::as_path));
+        let above_needed: HashSet<&Path> = needed.flat_map(Path::ancestors).collect();
+        let has_cases: HashSet<&Path> = self
+            .problems
+            .iter()
+            .filter_map(|problem| problem.cases.first())
+            .flat_map(|case| case.input.ancestors())
+            .collect();
+        let mut folders: Vec<PathBuf> = self
+            .private
+            .iter()
+            .filter(|path| {
+                has_cases.contains(path.as_path()) && !above_needed.contains(path.as_path()) && path.is_dir()
+            })
+            .cloned()
+            .collect();
+        folders.dedup_by(|inner, outer| inner.starts_with(outer));
+        folders.truncate(most);
+        folders
+    }
 }

@@ -1,0 +1,23 @@
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Context, SUCCESS, arguments};
+
+/// Print a shell's completion script
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  grader completions bash > ~/.local/share/bash-completion/completions/grader")]
+pub struct Arguments {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut arguments::Arguments::command(), "grader", &mut script);
+    context.console.print_raw(|out| out.write_all(&script))?;
+    Ok(SUCCESS)
+}

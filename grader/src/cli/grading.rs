@@ -1,0 +1,214 @@
+//! What `run` and `test` share: their options, and the way from a suite to an exit code.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use clap::{Args, ValueEnum};
+
+use super::progress::Progress;
+use super::publish::{Outputs, Publisher};
+use super::{Context, last_run};
+use crate::config::{Compare, ConfigError, parse_duration, parse_size, parse_tolerance};
+use crate::judge::{Environment, SandboxMode};
+use crate::model::{FORMAT, Report};
+use crate::plan::Failed;
+use crate::process::Cancel;
+use crate::run::{self, Options};
+use crate::suite::Suite;
+
+const CACHE_SIZE_VARIABLE: &str = "GRADER_CACHE_SIZE";
+const MAX_JOBS: usize = 1024;
+
+#[derive(Clone, Debug, Args)]
+pub struct Grading {
+    /// Only the solutions whose path ends like this; may be repeated
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, help_heading = "What to grade")]
+    pub solution: Vec<String>,
+    /// Only these cases; may be repeated
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, help_heading = "What to grade")]
+    pub case: Vec<String>,
+    /// Only what failed in the last run
+    #[arg(long, help_heading = "What to grade")]
+    pub failed: bool,
+    /// Stop each solution at its first failing case
+    #[arg(long, help_heading = "What to grade")]
+    pub fail_fast: bool,
+    /// Skip a case when nothing about it has changed since the last --reuse
+    #[arg(long, help_heading = "What to grade")]
+    pub reuse: bool,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(flatten)]
+    pub machine: Machine,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    /// Show the data, output and messages of hidden cases
+    #[arg(long, help_heading = "Reports")]
+    pub show_hidden: bool,
+}
+
+/// What the command line changes about how a case is judged.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Judging")]
+pub struct Overrides {
+    /// CPU time per case, such as 1.5s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak memory per case, such as 256MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// Output per case, such as 64MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    output_limit: Option<u64>,
+    /// How to compare: lines, tokens, unordered or exact
+    #[arg(long, value_name = "MODE", value_parser = |text: &str| Compare::try_from(text.to_owned()))]
+    compare: Option<Compare>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, conflicts_with = "compare")]
+    tolerance: Option<f64>,
+    /// Let YES equal yes
+    #[arg(long)]
+    ignore_case: bool,
+    /// Build C, C++ and Rust with checks for memory errors, overflow and undefined behaviour
+    #[arg(long)]
+    sanitize: bool,
+}
+
+/// For every command that runs programs.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Running")]
+pub struct Machine {
+    /// How many jobs run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// How much confinement to insist on
+    #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true)]
+    pub sandbox: SandboxChoice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum SandboxChoice {
+    Auto,
+    Strict,
+    Off,
+}
+
+impl Machine {
+    /// Options that hold only what is here.
+    pub fn options(&self, cancel: &Cancel) -> Result<Options> {
+        if self.jobs.is_some_and(|jobs| jobs.get() > MAX_JOBS) {
+            bail!("--jobs may be at most {MAX_JOBS}");
+        }
+        let sandbox = match self.sandbox {
+            SandboxChoice::Auto => SandboxMode::Auto,
+            SandboxChoice::Strict => SandboxMode::Strict,
+            SandboxChoice::Off => SandboxMode::Off,
+        };
+        let mut environment = Environment { sandbox, ..Environment::default() };
+        if let Ok(size) = std::env::var(CACHE_SIZE_VARIABLE) {
+            environment.cache_size =
+                parse_size(&size).map_err(|cause| anyhow!("{CACHE_SIZE_VARIABLE}: {cause}"))?;
+        }
+        Ok(Options { jobs: self.jobs, environment, cancel: cancel.clone(), ..Options::default() })
+    }
+}
+
+impl Overrides {
+    pub fn apply(&self, options: Options) -> Options {
+        let Self { time_limit, memory_limit, output_limit, compare, tolerance, ignore_case, sanitize } =
+            *self;
+        Options {
+            time_limit,
+            memory_limit,
+            output_limit,
+            compare: compare.map(Into::into),
+            tolerance,
+            ignore_case,
+            sanitize,
+            ..options
+        }
+    }
+
+    /// The same as words of a command.
+    pub fn words(&self) -> Vec<String> {
+        let size = |bytes: u64| {
+            if bytes.is_multiple_of(1 << 20) { format!("{}MiB", bytes >> 20) } else { format!("{bytes}B") }
+        };
+        let words = [
+            self.time_limit.map(|time| format!("--time-limit={}s", time.as_secs_f64())),
+            self.memory_limit.map(|bytes| format!("--memory-limit={}", size(bytes))),
+            self.output_limit.map(|bytes| format!("--output-limit={}", size(bytes))),
+            self.compare.map(|mode| format!("--compare={mode:?}").to_lowercase()),
+            self.tolerance.map(|error| format!("--tolerance={error:e}")),
+            self.ignore_case.then(|| "--ignore-case".into()),
+            self.sanitize.then(|| "--sanitize".into()),
+        ];
+        words.into_iter().flatten().collect()
+    }
+}
+
+impl Grading {
+    pub fn options(&self, context: &Context, problems: &[String], cancel: &Cancel) -> Result<Options> {
+        let mut options = self.overrides.apply(self.machine.options(cancel)?);
+        (options.fail_fast, options.reuse, options.show_hidden) =
+            (self.fail_fast, self.reuse, self.show_hidden);
+        options.selection.problems = problems.to_vec();
+        options.selection.cases = self.case.clone();
+        // A path such as `../a.cpp`, from the shell's completion, stands for that very file.
+        let resolved = |glob: &String| {
+            glob.contains("../")
+                .then(|| std::fs::canonicalize(glob).ok()?.to_str().map(str::to_owned))
+                .flatten()
+        };
+        options.selection.solutions =
+            self.solution.iter().map(|glob| resolved(glob).unwrap_or(glob.clone())).collect();
+        if self.failed {
+            let failed = Failed::of(&last_run::load(context)?);
+            if failed.is_empty() {
+                bail!("nothing failed in the last run, so --failed has nothing to repeat");
+            }
+            options.selection.failed = Some(failed);
+        }
+        Ok(options)
+    }
+
+    /// Grades, reports, and returns the exit code. `command` gives the words after `grader` that
+    /// grade one solution of one problem again.
+    pub fn grade(
+        &self,
+        context: &Context,
+        suite: Result<Suite, ConfigError>,
+        options: &Options,
+        command: impl Fn(&str, &str) -> Vec<String>,
+    ) -> Result<u8> {
+        let publisher = Publisher::new(context, &self.outputs)?;
+        let mut report = match suite {
+            Ok(mut suite) => {
+                // Old reports show answers.
+                suite
+                    .private
+                    .extend(self.outputs.report_dir.iter().filter_map(|folder| folder.canonicalize().ok()));
+                let progress = Progress::new(context.console);
+                run::grade(context.host, &suite, options, &|event| progress.show(event))
+            }
+            Err(error) => Report { format: FORMAT, errors: vec![error.to_string()], ..Report::default() },
+        };
+        let moved =
+            context.moved_to.iter().flat_map(|folder| ["-C".to_owned(), folder.display().to_string()]);
+        let program: Vec<String> = ["grader".to_owned()].into_iter().chain(moved).collect();
+        for problem in &mut report.problems {
+            for solution in &mut problem.solutions {
+                solution.repeat =
+                    [program.clone(), command(&problem.id, &solution.path), self.overrides.words()].concat();
+            }
+        }
+        if report.totals().solutions > 0
+            && let Err(error) = last_run::save(context, &report)
+        {
+            report.warnings.push(format!("this run is not kept for `grader diff`: {error}"));
+        }
+        report.settle_hidden(self.show_hidden);
+        Ok(publisher.publish(report))
+    }
+}

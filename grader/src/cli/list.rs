@@ -1,0 +1,166 @@
+use std::io::{self, Write};
+
+use anstyle::Style;
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::{Context, IMPOSSIBLE, SUCCESS};
+use crate::model::{FORMAT, text};
+use crate::plan::problems_named;
+use crate::report::terminal::Detail;
+use crate::report::{json, pad, plain, width};
+use crate::score;
+use crate::suite::{Helper, Problem, Suite, label};
+
+/// Without -v, a longer list of cases or solutions is cut.
+const MAX_ROWS: usize = 12;
+
+/// Show what was found and how it was paired, without running anything
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  grader list
+  grader list card-game -v")]
+pub struct Arguments {
+    /// Globs of the problems to show [default: all]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    format: u32,
+    warnings: Vec<String>,
+    errors: Vec<String>,
+    problems: Vec<ProblemRow>,
+}
+
+#[derive(Serialize)]
+struct ProblemRow {
+    id: String,
+    folder: String,
+    /// None when it is derived from the solutions' times.
+    time_limit_ms: Option<u64>,
+    memory_limit_kib: u64,
+    checker: Option<String>,
+    interactor: Option<String>,
+    cases: Vec<CaseRow>,
+    solutions: Vec<SolutionRow>,
+}
+
+#[derive(Serialize)]
+struct CaseRow {
+    name: String,
+    input: String,
+    answer: Option<String>,
+    hidden: bool,
+}
+
+#[derive(Serialize)]
+struct SolutionRow {
+    path: String,
+    author: Option<String>,
+    language: String,
+    expected: String,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let suite = Suite::load(&context.folder)?;
+    let (problems, mut errors) = problems_named(&suite, &arguments.problems);
+    errors.extend(problems.iter().filter_map(|problem| problem.fault.clone()));
+    let warnings =
+        suite.warnings.iter().chain(problems.iter().flat_map(|problem| &problem.warnings)).cloned().collect();
+    let listing = Listing {
+        format: FORMAT,
+        warnings,
+        errors,
+        problems: problems.iter().map(|problem| row(&suite, problem)).collect(),
+    };
+    let console = &context.console;
+    let most =
+        if console.detail == Detail::Verbose || listing.problems.len() == 1 { usize::MAX } else { MAX_ROWS };
+    match arguments.json {
+        true => console.print_raw(|out| json::write_value(&listing, out))?,
+        false => {
+            console.print(|out| listing.problems.iter().try_for_each(|problem| write(problem, most, out)))?
+        }
+    }
+    console.warn(&listing.warnings);
+    listing.errors.iter().for_each(|error| console.error(error));
+    Ok(if listing.errors.is_empty() { SUCCESS } else { IMPOSSIBLE })
+}
+
+fn row(suite: &Suite, problem: &Problem) -> ProblemRow {
+    let root = &suite.project.root;
+    let named = |helper: &Option<Helper>| helper.as_ref().map(|helper| helper.source.label.clone());
+    let cases = problem.cases.iter().map(|case| CaseRow {
+        name: case.name.clone(),
+        input: label(root, &case.input),
+        answer: case.answer.as_ref().map(|answer| label(root, answer)),
+        hidden: case.hidden,
+    });
+    let solutions = problem.solutions.iter().map(|solution| SolutionRow {
+        path: solution.source.label.clone(),
+        author: solution.author.clone(),
+        language: solution.source.language_name().to_owned(),
+        expected: score::describe(&solution.expectation),
+    });
+    ProblemRow {
+        id: problem.id.clone(),
+        folder: label(root, &problem.folder),
+        time_limit_ms: (!problem.derives_time_limit()).then_some(problem.limits.time.as_millis() as u64),
+        memory_limit_kib: problem.limits.memory / 1024,
+        checker: named(&problem.checker),
+        interactor: named(&problem.interactor),
+        cases: cases.collect(),
+        solutions: solutions.collect(),
+    }
+}
+
+fn write(problem: &ProblemRow, most: usize, out: &mut dyn Write) -> io::Result<()> {
+    let bold = Style::new().bold();
+    let time = problem.time_limit_ms.map_or("a derived time limit".into(), |ms| text::millis(ms as f64));
+    writeln!(
+        out,
+        "{bold}{}{bold:#}  {time}, {}",
+        plain(&problem.id),
+        text::size(problem.memory_limit_kib * 1024)
+    )?;
+    for (role, path) in [("checker", &problem.checker), ("interactor", &problem.interactor)] {
+        path.iter().try_for_each(|path| writeln!(out, "  {role} {}", plain(path)))?;
+    }
+    let below = |path: &str| path.strip_prefix(&format!("{}/", problem.folder)).unwrap_or(path).to_owned();
+    let cases = problem.cases.iter().map(|case| {
+        let answer = case.answer.as_deref().map_or("no answer".into(), below);
+        [case.name.clone(), below(&case.input), answer + if case.hidden { "  (hidden)" } else { "" }]
+    });
+    table(
+        &format!("{} in {}", text::count(problem.cases.len(), "case"), plain(&problem.folder)),
+        cases.collect(),
+        most,
+        out,
+    )?;
+    let solutions = problem.solutions.iter().map(|solution| {
+        [solution.path.clone(), solution.language.clone(), format!("expects {}", solution.expected)]
+    });
+    table(&text::count(problem.solutions.len(), "solution"), solutions.collect(), most, out)
+}
+
+fn table(heading: &str, rows: Vec<[String; 3]>, most: usize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "  {heading}")?;
+    let shown: Vec<[String; 3]> =
+        rows.iter().take(most).map(|row| row.each_ref().map(|cell| plain(cell))).collect();
+    let widest = |column: usize| shown.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+    let widths = (widest(0), widest(1));
+    for [first, second, third] in &shown {
+        writeln!(out, "    {}  {}  {third}", pad(first, widths.0), pad(second, widths.1))?;
+    }
+    match rows.len() - shown.len() {
+        0 => Ok(()),
+        more => writeln!(out, "    and {} more; -v shows them all", text::grouped(more as u64)),
+    }
+}

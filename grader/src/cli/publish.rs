@@ -1,0 +1,88 @@
+//! Showing and saving a report, for every command that ends with one.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+
+use super::{Context, IMPOSSIBLE};
+use crate::model::{Outcome, Report};
+use crate::report::{baseline, folder, github, json, markdown, terminal};
+
+/// GitHub drops a step's summary that is larger.
+const STEP_SUMMARY_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Outputs {
+    /// Print the JSON report in place of the usual results
+    #[arg(long)]
+    pub json: bool,
+    /// Also write report.json, junit.xml, summary.md, index.html and scores.csv here
+    #[arg(long, value_name = "DIR")]
+    pub report_dir: Option<PathBuf>,
+    /// Compare with a saved report.json, and fail only on what broke since
+    #[arg(long, value_name = "REPORT")]
+    pub baseline: Option<PathBuf>,
+}
+
+/// Outputs that have been checked, so that no long run ends in a mistyped path.
+pub struct Publisher<'a> {
+    context: &'a Context,
+    outputs: &'a Outputs,
+    baseline: Option<Report>,
+}
+
+impl<'a> Publisher<'a> {
+    pub fn new(context: &'a Context, outputs: &'a Outputs) -> Result<Self> {
+        let in_folder = |path: &PathBuf| if path.is_dir() { path.join("report.json") } else { path.clone() };
+        let baseline = outputs.baseline.as_ref().map(|path| json::read(&in_folder(path))).transpose()?;
+        outputs.report_dir.as_deref().map(folder::prepare).transpose()?;
+        Ok(Self { context, outputs, baseline })
+    }
+
+    /// Returns the exit code. Each output is tried, whatever became of the others.
+    pub fn publish(&self, mut report: Report) -> u8 {
+        let console = &self.context.console;
+        if let Some(baseline) = &self.baseline {
+            report.baseline = Some(baseline::compare(&report, baseline));
+        }
+        let saved = self.outputs.report_dir.as_ref().map_or(Ok(()), |dir| Ok(folder::write(&report, dir)?));
+        console.warn(&report.warnings);
+        let printed = match self.outputs.json {
+            true => console.print_raw(|out| json::write(&report, out)),
+            false if report.totals().solutions == 0 && !report.errors.is_empty() => Ok(()),
+            false => console.print(|out| terminal::write(&report, &console.layout(), out)),
+        };
+        report.errors.iter().for_each(|error| console.error(error));
+        let failures: Vec<_> =
+            [saved, printed, tell_github(&report)].into_iter().filter_map(Result::err).collect();
+        failures.iter().for_each(|failure| console.error(&format!("{failure:#}")));
+        match report.outcome() {
+            outcome if failures.is_empty() || matches!(outcome, Outcome::Stopped(_)) => outcome.exit_code(),
+            _ => IMPOSSIBLE,
+        }
+    }
+}
+
+fn tell_github(report: &Report) -> Result<()> {
+    if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
+        return Ok(());
+    }
+    // The runner reads commands from both streams, and this one is not the JSON's.
+    let _ = github::write_annotations(report, io::stderr().lock());
+    let summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()).map(PathBuf::from);
+    summary.map_or(Ok(()), |path| {
+        append_summary(report, &path).with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+fn append_summary(report: &Report, path: &Path) -> io::Result<()> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    let used = file.metadata()?.len();
+    let mut text = if used > 0 { b"\n".to_vec() } else { Vec::new() };
+    markdown::write(report, STEP_SUMMARY_BYTES.saturating_sub(used + 2) as usize, &mut text)?;
+    file.write_all(&text)
+}

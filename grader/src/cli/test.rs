@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Context;
+use super::grading::Grading;
+use crate::suite::Suite;
+
+/// Grade one program against one folder of cases, with no project
+#[derive(Clone, Debug, Args)]
+#[command(after_help = "\
+Examples:
+  grader test main.py
+  grader test a.cpp samples --time-limit 1s --tolerance 1e-6")]
+pub struct Arguments {
+    /// A source file, a folder with a main file, or an executable
+    source: PathBuf,
+    /// The folder of cases [default: test/, tests/ or the cases beside the source]
+    #[arg(value_name = "DIR")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    grading: Grading,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let options = arguments.grading.options(context, &[], &context.catch_signals()?)?;
+    let paths =
+        [&arguments.source].into_iter().chain(&arguments.cases).map(|path| path.display().to_string());
+    let command: Vec<String> = ["test".to_owned()].into_iter().chain(paths).collect();
+    let suite = Suite::single(&context.folder, &arguments.source, arguments.cases.as_deref());
+    arguments.grading.grade(context, suite, &options, |_, _| command.clone())
+}

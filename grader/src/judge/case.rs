@@ -1,0 +1,180 @@
+//! The judge of one problem.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::ruling::Ruling;
+use super::test_file::Tidy;
+use super::{Slot, TestFile, batch, failure, interactive};
+use crate::build::{BuildFailure, Builder, Built, Runnable};
+use crate::cache::Digest;
+use crate::config::Protocol;
+use crate::model::{CaseResult, Limits, MIB, Mode, Verdict};
+use crate::process::{Failure, Usage};
+use crate::suite::{Case, Helper, Problem};
+
+const HELPER_LIMITS: Limits =
+    Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 1024 * MIB };
+
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub(super) checker: Option<Assistant<'a>>,
+    pub(super) interactor: Option<Assistant<'a>>,
+}
+
+/// A checker or an interactor, built.
+pub(super) struct Assistant<'a> {
+    pub role: &'static str,
+    pub helper: &'a Helper,
+    pub runnable: Runnable,
+    built: std::sync::Arc<Built>,
+}
+
+/// The result of a case, with what scoring and scheduling need beyond the report.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Judged {
+    pub result: CaseResult,
+    /// The share of the case that was earned, from 0 to 1.
+    pub fraction: f64,
+    /// The case's score, where a package's validator gave one outright.
+    pub points: Option<f64>,
+    /// A digest of a wrong output.
+    pub output_digest: Option<String>,
+    #[serde(skip)]
+    pub doubt: Doubt,
+}
+
+/// Whether a TLE could be the machine's fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Doubt {
+    #[default]
+    None,
+    /// Programs that run side by side slow each other down through the caches.
+    IfCrowded,
+    /// It was close, or the program had to wait for a core.
+    Real,
+}
+
+/// One case with its files open.
+pub(super) struct Trial<'a> {
+    pub judge: &'a Judge<'a>,
+    pub solution: &'a Runnable,
+    pub case: &'a Case,
+    pub input: TestFile,
+    pub answer: Option<TestFile>,
+    /// A folder for the grader's own temporary files.
+    pub temporary: PathBuf,
+}
+
+/// A generator, validator, checker or interactor, under the limits that those have.
+pub fn helper_runnable(built: &Built, time: Option<Duration>) -> Runnable {
+    let time = time.unwrap_or(HELPER_LIMITS.time);
+    built.runnable(Limits { time, ..HELPER_LIMITS }).with_wall(time)
+}
+
+impl<'a> Judge<'a> {
+    /// Builds the problem's checker and interactor. A compile error in them is the judge's fault.
+    pub fn prepare(problem: &'a Problem, builder: &Builder, slot: &mut Slot) -> Result<Self, BuildFailure> {
+        if problem.checker.is_some() && problem.interactor.is_some() && problem.protocol == Protocol::Icpc {
+            return Err(BuildFailure::Judge(
+                "with protocol = \"icpc\" the interactor gives the verdict; remove `checker`".into(),
+            ));
+        }
+        let mut build = |role, helper: &'a Helper| match builder.build(&helper.source, &mut slot.judge) {
+            Ok(built) => {
+                Ok(Assistant { role, helper, runnable: helper_runnable(&built, problem.checker_time), built })
+            }
+            Err(BuildFailure::Compile(said)) => Err(BuildFailure::Judge(format!(
+                "the {role} {} does not build:\n{said}",
+                helper.source.label
+            ))),
+            Err(other) => Err(other),
+        };
+        let checker = problem.checker.as_ref().map(|helper| build("checker", helper)).transpose()?;
+        let interactor = problem.interactor.as_ref().map(|helper| build("interactor", helper)).transpose()?;
+        Ok(Self { problem, checker, interactor })
+    }
+
+    /// Changes whenever a program of the judge does, or a setting that all cases share.
+    pub fn digest(&self, builder: &Builder) -> String {
+        let problem = self.problem;
+        let settings = (
+            problem.protocol,
+            &problem.input_file,
+            &problem.output_file,
+            problem.passes,
+            problem.checker_time,
+        );
+        let mut digest = Digest::new("judge").with(format!("{settings:?}"));
+        for Assistant { role, helper, built, .. } in self.checker.iter().chain(&self.interactor) {
+            digest
+                .add(role)
+                .add(builder.digest_with_modules(&helper.source, built))
+                .add(helper.args.join("\0"));
+        }
+        digest.hex()
+    }
+
+    /// None when the run was interrupted. Any other trouble is a JE.
+    pub fn judge(&self, slot: &mut Slot, solution: &Runnable, case: &Case) -> Option<Judged> {
+        let outcome = match self.attempt(slot, solution, case) {
+            Err(Failure::WorkerDied) => self.attempt(slot, solution, case),
+            outcome => outcome,
+        };
+        let mut judged = match outcome {
+            Ok(judged) => judged,
+            Err(Failure::Cancelled) => return None,
+            Err(failure) => Judged::unmeasured(Verdict::JudgeError, failure.to_string()),
+        };
+        (judged.result.name, judged.result.hidden) = (case.name.clone(), case.hidden);
+        Some(judged)
+    }
+
+    fn attempt(&self, slot: &mut Slot, solution: &Runnable, case: &Case) -> Result<Judged, Failure> {
+        let has_assistant = self.checker.is_some() || self.interactor.is_some();
+        if let Some(fault) = &case.fault {
+            return Err(Failure::Other(fault.clone()));
+        }
+        if case.answer.is_none() && !has_assistant {
+            let input = case.input.file_name().unwrap_or_default().display();
+            let fix = "add one beside it, or set `reference` and run `grader generate`";
+            return Err(Failure::Other(format!("the input {input} has no answer; {fix}")));
+        }
+        slot.solution.fresh_scratch()?;
+        let temporary = slot.solution.files()?.to_owned();
+        let tidy = match case.comparison.mode {
+            Mode::Exact => Tidy::Nothing,
+            Mode::Lines | Mode::Tokens | Mode::Unordered if !has_assistant => Tidy::Encoding,
+            _ => Tidy::Everything,
+        };
+        let input = TestFile::input(&case.input, tidy == Tidy::Nothing, &temporary)?;
+        let answer = case.answer.as_ref().map(|path| TestFile::open(path, tidy, &temporary)).transpose()?;
+        let trial = Trial { judge: self, solution, case, input, answer, temporary };
+        match &self.interactor {
+            Some(interactor) => interactive::judge(&trial, interactor, slot),
+            None => batch::judge(&trial, slot),
+        }
+    }
+}
+
+impl Judged {
+    pub fn unmeasured(verdict: Verdict, message: String) -> Self {
+        Self { result: CaseResult { verdict, message, ..CaseResult::default() }, ..Self::default() }
+    }
+
+    pub(super) fn new(ruling: Ruling, usage: &Usage) -> Self {
+        let millis = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
+        let result = CaseResult {
+            verdict: ruling.verdict,
+            message: ruling.message,
+            cpu_ms: millis(usage.cpu),
+            wall_ms: millis(usage.wall),
+            memory_kib: usage.memory / 1024,
+            ..CaseResult::default()
+        };
+        let doubt = if ruling.verdict == Verdict::TimeLimit { failure::doubt(usage) } else { Doubt::None };
+        Self { result, fraction: ruling.fraction, points: ruling.points, output_digest: None, doubt }
+    }
+}

@@ -1,0 +1,53 @@
+//! Calling a checker, in either protocol.
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use super::case::{Assistant, Trial};
+use super::ruling::{self, Ruling};
+use crate::config::Protocol;
+use crate::process::{Call, Failure, Stdin, Transcript, Worker};
+
+pub fn check(
+    trial: &Trial,
+    checker: &Assistant,
+    output: &mut dyn Read,
+    worker: &mut Worker,
+) -> Result<Ruling, Failure> {
+    let mut copy =
+        NamedTempFile::new_in(&trial.temporary).map_err(Failure::at("write in", &trial.temporary))?;
+    io::copy(output, copy.as_file_mut()).map_err(Failure::at("write in", &trial.temporary))?;
+    let scratch = worker.fresh_scratch()?.to_owned();
+    let mut call = call(trial, checker, copy.path(), &scratch);
+    call.extra.allow_reading(copy.path());
+    let reopened = copy.reopen()?;
+    let stdin = match trial.judge.problem.protocol {
+        Protocol::Testlib => Stdin::Bytes(&[]),
+        Protocol::Icpc => Stdin::File(&reopened),
+    };
+    let mut printed = Transcript::default();
+    let finished = worker.run(&call, stdin, &mut printed)?;
+    Ok(ruling::read(trial, checker, &call, &finished, printed.head(), &scratch))
+}
+
+/// `output` is testlib's second argument: what a checker reads, or what an interactor writes.
+pub fn call(trial: &Trial, assistant: &Assistant, output: &Path, feedback: &Path) -> Call {
+    let mut call = assistant.runnable.call();
+    let input = trial.input.path.as_path();
+    let answer = trial.answer.as_ref().map_or(Path::new("/dev/null"), |answer| &answer.path);
+    let files = match trial.judge.problem.protocol {
+        Protocol::Testlib => [input.into(), output.into(), answer.into()],
+        // The specification promises the slash.
+        Protocol::Icpc => [input.into(), answer.into(), OsString::from(feedback.join(""))],
+    };
+    call.args = files
+        .into_iter()
+        .chain(assistant.helper.args.iter().chain(&trial.case.checker_args).map(OsString::from))
+        .collect();
+    call.extra.allow_reading(input);
+    call.extra.allow_reading(answer);
+    call
+}

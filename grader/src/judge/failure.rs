@@ -1,0 +1,128 @@
+//! The verdicts that a run earns by how it ended, whatever it printed.
+
+use bstr::ByteSlice;
+
+use super::{Doubt, sanitizer};
+use crate::model::{Limits, Verdict, text};
+use crate::process::{Bounds, End, Finished, Stop, Usage};
+
+/// A refused allocation touches no memory, so it shows only in the runtime's last words.
+const OUT_OF_MEMORY: [&str; 9] = [
+    "std::bad_alloc",
+    "\nMemoryError",
+    "._ArrayMemoryError",
+    "java.lang.OutOfMemoryError",
+    "JavaScript heap out of memory",
+    "Array buffer allocation failed",
+    "memory allocation of ",
+    "fatal error: runtime: out of memory",
+    ": xmalloc: cannot allocate",
+];
+
+/// None for a run that ended well.
+pub fn of_solution(finished: &Finished, limits: &Limits, bounds: &Bounds) -> Option<(Verdict, String)> {
+    let usage = &finished.usage;
+    let output = || text::size(limits.output);
+    Some(match usage.stop {
+        Some(Stop::Memory) => (
+            Verdict::MemoryLimit,
+            format!("used more than the limit of {} of memory", text::size(limits.memory)),
+        ),
+        Some(Stop::Cpu) => (Verdict::TimeLimit, too_slow(usage, limits)),
+        Some(Stop::Wall) => {
+            let (wall, cpu) = (text::duration(usage.wall), text::duration(usage.cpu));
+            (
+                Verdict::TimeLimit,
+                format!("was stopped after waiting: {wall} of wall time with only {cpu} of CPU time"),
+            )
+        }
+        Some(Stop::Output) if finished.stderr.total_bytes > finished.stdout_bytes => (
+            Verdict::OutputLimit,
+            format!("printed more than the limit of {}, mostly to standard error", output()),
+        ),
+        Some(Stop::Output) => (Verdict::OutputLimit, format!("printed more than the limit of {}", output())),
+        Some(Stop::Disk) => (
+            Verdict::OutputLimit,
+            format!("wrote more than the limit of {} to files, or too many files", output()),
+        ),
+        Some(Stop::Processes) => (
+            Verdict::RuntimeError,
+            format!("started more than {} processes, or too many threads", bounds.processes),
+        ),
+        Some(Stop::Dismissed) => return None,
+        None if usage.end == End::Exit(0) => return None,
+        None if usage.end == End::Signal(libc::SIGXCPU) => (Verdict::TimeLimit, too_slow(usage, limits)),
+        None => out_of_memory(finished, limits).unwrap_or_else(|| {
+            let finding = sanitizer::finding(finished.stderr.tail()).map(|finding| format!(": {finding}"));
+            (Verdict::RuntimeError, in_words(usage.end) + &finding.unwrap_or_default())
+        }),
+    })
+}
+
+/// Also asked after a wrong answer, since a JVM exits with 0 when only one of its threads dies.
+pub fn out_of_memory(finished: &Finished, limits: &Limits) -> Option<(Verdict, String)> {
+    let said = finished.stderr.tail();
+    let ran_out =
+        said.starts_with(b"MemoryError") || OUT_OF_MEMORY.iter().any(|words| said.contains_str(words));
+    ran_out.then(|| {
+        (
+            Verdict::MemoryLimit,
+            format!("asked for more memory than the limit of {}", text::size(limits.memory)),
+        )
+    })
+}
+
+fn too_slow(usage: &Usage, limits: &Limits) -> String {
+    match usage.end {
+        End::Signal(_) => {
+            format!("was still running at the limit of {} of CPU time", text::duration(limits.time))
+        }
+        End::Exit(_) => format!(
+            "took {} of CPU time; the limit is {}",
+            text::duration(usage.cpu),
+            text::duration(limits.time)
+        ),
+    }
+}
+
+pub fn doubt(usage: &Usage) -> Doubt {
+    let was_starved = usage.starved > usage.wall / 5;
+    match usage.stop {
+        Some(Stop::Cpu) if was_starved || matches!(usage.end, End::Exit(_)) => Doubt::Real,
+        Some(Stop::Cpu) => Doubt::IfCrowded,
+        Some(Stop::Wall) if was_starved => Doubt::Real,
+        _ => Doubt::None,
+    }
+}
+
+/// How one of the judge's programs failed, to follow its name: `exited with code 3`.
+pub fn how_it_failed(usage: &Usage, bounds: &Bounds) -> String {
+    match usage.stop {
+        Some(Stop::Cpu | Stop::Wall) => format!("did not end within {}", text::duration(bounds.cpu)),
+        Some(Stop::Memory) => format!("used more than {} of memory", text::size(bounds.memory)),
+        Some(Stop::Output | Stop::Disk) => format!("wrote more than {}", text::size(bounds.output)),
+        Some(Stop::Processes) => "started too many processes".into(),
+        Some(Stop::Dismissed) | None => in_words(usage.end),
+    }
+}
+
+fn in_words(end: End) -> String {
+    let signal = match end {
+        End::Exit(code) => return format!("exited with code {code}"),
+        End::Signal(signal) => signal,
+    };
+    let meaning = match signal {
+        libc::SIGSEGV => " (segmentation fault: an invalid memory access)",
+        libc::SIGBUS => " (an invalid memory access)",
+        libc::SIGABRT => " (aborted: a failed assertion or an uncaught exception)",
+        libc::SIGFPE => " (an arithmetic error, such as division by zero)",
+        libc::SIGILL | libc::SIGTRAP => {
+            " (an illegal instruction, often from undefined behaviour such as a missing return)"
+        }
+        libc::SIGKILL => " (killed)",
+        libc::SIGSYS => " (a system call of another architecture)",
+        _ => "",
+    };
+    let name = signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), str::to_owned);
+    format!("crashed with {name}{meaning}")
+}

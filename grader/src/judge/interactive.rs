@@ -1,0 +1,93 @@
+//! A case with an interactor. Whoever failed first is blamed.
+
+use std::io;
+use std::time::Duration;
+
+use super::case::{Assistant, Trial};
+use super::ruling::{self, Ruling};
+use super::{Judged, Slot, checker, evidence, failure};
+use crate::config::Protocol;
+use crate::model::{Speaker, Turn, Verdict, text};
+use crate::process::{Conversation, Failure, Stop, converse, open_result};
+
+/// What a testlib interactor writes for the checker.
+const LOG: &str = "interactor.log";
+/// An interactor that was waiting for the solution ends soon after its input does.
+const PROMPT_END: Duration = Duration::from_secs(2);
+
+pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<Judged, Failure> {
+    let protocol = trial.judge.problem.protocol;
+    let scratch = slot.judge.fresh_scratch()?.to_owned();
+    let solution_call = trial.solution.call();
+    let mut call = checker::call(trial, interactor, &scratch.join(LOG), &scratch);
+    call.bounds.wall += 2 * solution_call.bounds.wall;
+    let talk = converse((&mut slot.solution, &solution_call), (&mut slot.judge, &call), |usage| {
+        !ruling::may_accept(protocol, usage)
+    })?;
+
+    let said = ruling::read(trial, interactor, &call, &talk.interactor, &[], &scratch);
+    let is_rejected = !matches!(said.verdict, Verdict::Accepted | Verdict::PartlyCorrect);
+    let mut hints = Vec::new();
+    let ruling = match failure::of_solution(&talk.solution, &trial.solution.limits, &solution_call.bounds) {
+        _ if is_rejected && talk.after_end_of_input.is_none() => said,
+        Some(_) if kept_solution_waiting(&talk) => {
+            let label = &interactor.helper.source.label;
+            (
+                Verdict::JudgeError,
+                format!("the interactor {label} did not answer while the solution waited for it"),
+            )
+                .into()
+        }
+        Some((verdict, _))
+            if talk.solution.usage.stop == Some(Stop::Wall) && talk.after_end_of_input.is_some() =>
+        {
+            hints.push(
+                "output to a pipe stays in a buffer until it is flushed; flush after every line".to_owned(),
+            );
+            (
+                verdict,
+                format!(
+                    "both sides were waiting after {}; did you flush?",
+                    text::duration(talk.solution.usage.wall)
+                ),
+            )
+                .into()
+        }
+        Some(failure) => failure.into(),
+        None => match &trial.judge.checker {
+            Some(checker) if said.verdict == Verdict::Accepted && protocol == Protocol::Testlib => {
+                match open_result(&scratch.join(LOG)) {
+                    Some(mut log) => checker::check(trial, checker, &mut log, &mut slot.judge)?,
+                    None => checker::check(trial, checker, &mut io::empty(), &mut slot.judge)?,
+                }
+            }
+            _ => said,
+        },
+    };
+    explain(trial, ruling, &talk, hints)
+}
+
+fn kept_solution_waiting(talk: &Conversation) -> bool {
+    let (solution, interactor) = (&talk.solution.usage, &talk.interactor.usage);
+    let was_busy = interactor.cpu > solution.wall / 2;
+    let was_deaf =
+        talk.after_end_of_input.is_some_and(|time| time > PROMPT_END) && interactor.stop != Some(Stop::Cpu);
+    solution.stop == Some(Stop::Wall) && (was_deaf || (was_busy && talk.after_end_of_input.is_none()))
+}
+
+fn explain(
+    trial: &Trial,
+    ruling: Ruling,
+    talk: &Conversation,
+    hints: Vec<String>,
+) -> Result<Judged, Failure> {
+    let mut judged = Judged::new(ruling, &talk.solution.usage);
+    if judged.result.verdict.is_failure() {
+        let mut shown = evidence::basic(&trial.input, &talk.solution.stderr)?;
+        let turn = |(from, line): &(Speaker, Vec<u8>)| Turn { from: *from, text: text::from_bytes(line) };
+        shown.conversation = talk.lines.iter().map(turn).collect();
+        judged.output_digest = Some(evidence::digest_of(judged.result.message.as_bytes())?);
+        (judged.result.evidence, judged.result.hints) = (Some(shown.into()), hints);
+    }
+    Ok(judged)
+}

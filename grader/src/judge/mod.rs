@@ -1,0 +1,18 @@
+//! One case: the run, then a comparison, a checker or an interactor, to a verdict.
+
+mod batch;
+mod case;
+mod checker;
+mod evidence;
+mod failure;
+mod interactive;
+mod output;
+mod ruling;
+mod sanitizer;
+mod session;
+mod test_file;
+
+pub use case::{Doubt, Judge, Judged, helper_runnable};
+pub use failure::how_it_failed;
+pub use session::{Environment, SandboxMode, Session, SessionError, Slot};
+pub use test_file::TestFile;

@@ -1,0 +1,174 @@
+//! What a checker or an interactor decided, by its exit code and what it wrote.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::case::{Assistant, Trial};
+use super::how_it_failed;
+use crate::config::Protocol;
+use crate::model::{Scale, Verdict, text};
+use crate::process::{Call, End, Finished, Usage, open_result};
+
+const MESSAGE_LINES: usize = 8;
+const MESSAGE_CHARS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub fraction: f64,
+    pub points: Option<f64>,
+    pub message: String,
+}
+
+impl Ruling {
+    pub fn accepted() -> Self {
+        (Verdict::Accepted, String::new()).into()
+    }
+}
+
+impl From<(Verdict, String)> for Ruling {
+    fn from((verdict, message): (Verdict, String)) -> Self {
+        Self { verdict, fraction: f64::from(verdict == Verdict::Accepted), points: None, message }
+    }
+}
+
+/// Whether a program that ended like this can still have given points.
+pub fn may_accept(protocol: Protocol, usage: &Usage) -> bool {
+    let accepting: &[i32] = if protocol == Protocol::Icpc { &[42] } else { &[0, 7] };
+    usage.stop.is_none() && matches!(usage.end, End::Exit(code) if accepting.contains(&code))
+}
+
+pub fn read(
+    trial: &Trial,
+    assistant: &Assistant,
+    call: &Call,
+    finished: &Finished,
+    stdout: &[u8],
+    feedback: &Path,
+) -> Ruling {
+    let stderr = text::from_bytes(finished.stderr.head());
+    let said = if stderr.trim().is_empty() { text::from_bytes(stdout) } else { stderr };
+    let ruled = match finished.usage.end {
+        End::Exit(_)
+            if has_uncaught_exception(
+                assistant.helper.source.language_name(),
+                &text::from_bytes(finished.stderr.tail()),
+            ) =>
+        {
+            let tail = text::from_bytes(finished.stderr.tail());
+            let lines: Vec<&str> = tail.trim_end().lines().collect();
+            let start =
+                if tail.contains("Traceback") { lines.len().saturating_sub(MESSAGE_LINES) } else { 0 };
+            Err(with_words("ended with an uncaught exception", &lines[start..].join("\n")))
+        }
+        End::Exit(code) if finished.usage.stop.is_none() => match trial.judge.problem.protocol {
+            Protocol::Testlib => testlib(code, &said, trial.case.scale),
+            Protocol::Icpc => icpc(code, &said, feedback, trial.case.scale),
+        },
+        _ => Err(with_words(&how_it_failed(&finished.usage, &call.bounds), &said)),
+    };
+    match ruled {
+        Ok(ruling) if ruling.message.is_empty() && ruling.verdict == Verdict::WrongAnswer => {
+            Ruling { message: format!("rejected by the {}", assistant.role), ..ruling }
+        }
+        Ok(ruling) => ruling,
+        Err(cause) => {
+            (Verdict::JudgeError, format!("the {} {} {cause}", assistant.role, assistant.helper.source.label))
+                .into()
+        }
+    }
+}
+
+/// These runtimes then exit with 1 or 2, as a testlib rejection does.
+fn has_uncaught_exception(language: &str, stderr: &str) -> bool {
+    let has_line = |start: &str| stderr.lines().any(|line| line.starts_with(start));
+    let python = || {
+        has_line("Traceback (most recent call last):")
+            || (has_line("  File \"") && stderr.contains("Error: "))
+    };
+    let jvm = || has_line("Exception in thread \"") || has_line("Error: Could not find or load main class");
+    let node = || has_line("Node.js v") || (has_line("    at ") && stderr.contains("node:internal"));
+    let go = || (has_line("panic: ") || has_line("fatal error: ")) && has_line("goroutine ");
+    match language {
+        "python" | "pypy" => python(),
+        "java" | "kotlin" => jvm(),
+        "javascript" => node(),
+        "go" => go(),
+        "c" | "cpp" | "rust" => false,
+        _ => python() || jvm() || node() || go(),
+    }
+}
+
+/// The error continues "the checker …".
+fn testlib(code: i32, said: &str, scale: Scale) -> Result<Ruling, String> {
+    let number_after = |words: &str, end: &[char]| {
+        let rest = said.lines().find_map(|line| line.strip_prefix(words))?;
+        Some(rest.trim_start().split(end).next()?.parse::<f64>().ok())
+    };
+    // `_pc(n)` exits with n, which may be any code of the table below.
+    if let Some(percent) = number_after("partially correct (", &[')']) {
+        return share(
+            percent.ok_or(with_words("gave unreadable points", said))? / 100.0,
+            Scale::Fraction,
+            said,
+        );
+    }
+    match code {
+        0 => Ok((Verdict::Accepted, brief(said)).into()),
+        1 | 2 | 4 | 8 => Ok((Verdict::WrongAnswer, brief(said)).into()),
+        3 => Err(with_words("reported its own failure", said)),
+        7 => share(
+            number_after("points ", &[' '])
+                .flatten()
+                .ok_or(with_words("exited with 7 but printed no `points X`", said))?,
+            scale,
+            said,
+        ),
+        42 | 43 => Err(format!("exited with code {code}, as ICPC validators do; set protocol = \"icpc\"")),
+        _ => Err(with_words(&format!("exited with code {code}"), said)),
+    }
+}
+
+fn icpc(code: i32, said: &str, feedback: &Path, scale: Scale) -> Result<Ruling, String> {
+    let file = |name: &str| {
+        let mut bytes = Vec::new();
+        open_result(&feedback.join(name))?.take(64 << 10).read_to_end(&mut bytes).ok()?;
+        Some(text::from_bytes(&bytes)).filter(|text| !text.trim().is_empty())
+    };
+    let said = file("judgemessage.txt").or_else(|| file("teammessage.txt")).unwrap_or(said.to_owned());
+    match (code, file("score_multiplier.txt").or_else(|| file("score.txt"))) {
+        (42, Some(score)) => share(
+            score.trim().parse().map_err(|_| with_words("wrote a score that is no number", &score))?,
+            scale,
+            &said,
+        ),
+        (42, None) => Ok((Verdict::Accepted, brief(&said)).into()),
+        (43, _) => Ok((Verdict::WrongAnswer, brief(&said)).into()),
+        _ => Err(with_words(&format!("exited with code {code}, not with 42 or 43"), &said)),
+    }
+}
+
+fn share(points: f64, scale: Scale, said: &str) -> Result<Ruling, String> {
+    let whole = if let Scale::Share(whole) = scale { whole } else { 1.0 };
+    if !(0.0..=whole).contains(&points) {
+        return Err(format!("gave {points} points, but a case has 0 to {whole}"));
+    }
+    let verdict = match points {
+        _ if points == whole => Verdict::Accepted,
+        0.0 => Verdict::WrongAnswer,
+        _ => Verdict::PartlyCorrect,
+    };
+    let fraction = if verdict == Verdict::Accepted { 1.0 } else { points / whole };
+    Ok(Ruling { verdict, fraction, points: None, message: brief(said) })
+}
+
+fn with_words(cause: &str, said: &str) -> String {
+    if said.trim().is_empty() { cause.to_owned() } else { format!("{cause}: {}", brief(said)) }
+}
+
+fn brief(said: &str) -> String {
+    let whole = said.trim();
+    let start: String =
+        whole.split_inclusive('\n').take(MESSAGE_LINES).flat_map(str::chars).take(MESSAGE_CHARS).collect();
+    if start.len() < whole.len() { start + "…" } else { start }
+}

@@ -1,0 +1,153 @@
+//! A test file as the clean file would be: no BOM, not UTF-16, and no CRLF.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::process::{Failure, Stdin};
+
+/// A file up to this size is read whole.
+const SMALL_BYTES: u64 = 256 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
+
+pub struct TestFile {
+    /// The original, or its tidied copy.
+    pub path: PathBuf,
+    pub length: u64,
+    file: File,
+    bytes: Option<Vec<u8>>,
+    _copy: Option<TempPath>,
+}
+
+/// How much of a file has to be clean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tidy {
+    Nothing,
+    /// For an answer whose comparison ignores line ends anyway.
+    Encoding,
+    Everything,
+}
+
+pub trait ReadSeek: Read + Seek {}
+impl<T: Read + Seek> ReadSeek for T {}
+
+impl TestFile {
+    /// Opens an input for a program to read. A tidied copy goes into `temporary`.
+    pub fn input(path: &Path, is_exact: bool, temporary: &Path) -> Result<Self, Failure> {
+        Self::open(path, if is_exact { Tidy::Nothing } else { Tidy::Everything }, temporary)
+    }
+
+    pub(super) fn open(path: &Path, tidy: Tidy, temporary: &Path) -> Result<Self, Failure> {
+        let original = Self::as_it_is(path).map_err(Failure::at("read", path))?;
+        if !original.needs(tidy).map_err(Failure::at("read", path))? {
+            return Ok(original);
+        }
+        let copy = || {
+            let copy = NamedTempFile::new_in(temporary)?;
+            write_tidied(original.reader()?, BufWriter::new(copy.as_file()))?;
+            let tidied = Self::as_it_is(copy.path())?;
+            Ok(Self { _copy: Some(copy.into_temp_path()), ..tidied })
+        };
+        copy().map_err(Failure::at("write a tidied copy of", path))
+    }
+
+    fn as_it_is(path: &Path) -> io::Result<Self> {
+        // Opening a pipe would otherwise wait for a writer.
+        let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let mut bytes = (metadata.len() <= SMALL_BYTES).then(|| vec![0; metadata.len() as usize]);
+        bytes.iter_mut().try_for_each(|bytes| file.read_exact_at(bytes, 0))?;
+        Ok(Self { path: path.to_owned(), length: metadata.len(), file, bytes, _copy: None })
+    }
+
+    fn needs(&self, tidy: Tidy) -> io::Result<bool> {
+        let is_marked =
+            |start: &[u8]| tidy != Tidy::Nothing && encoding_rs::Encoding::for_bom(start).is_some();
+        let has_return = |text: &[u8]| tidy == Tidy::Everything && memchr::memchr(b'\r', text).is_some();
+        if let Some(bytes) = &self.bytes {
+            return Ok(is_marked(bytes) || has_return(bytes));
+        }
+        let (mut chunk, mut offset) = (vec![0; CHUNK_BYTES], 0);
+        loop {
+            let length = self.file.read_at(&mut chunk, offset)?;
+            let found = (offset == 0 && is_marked(&chunk[..length])) || has_return(&chunk[..length]);
+            if found || length == 0 || tidy != Tidy::Everything {
+                return Ok(found);
+            }
+            offset += length as u64;
+        }
+    }
+
+    /// For one run.
+    pub fn stdin(&self) -> io::Result<Stdin<'_>> {
+        match &self.bytes {
+            Some(bytes) => Ok(Stdin::Bytes(bytes)),
+            None => (&self.file).rewind().map(|()| Stdin::File(&self.file)),
+        }
+    }
+
+    /// From the start.
+    pub fn reader(&self) -> io::Result<Box<dyn ReadSeek + '_>> {
+        match &self.bytes {
+            Some(bytes) => Ok(Box::new(io::Cursor::new(bytes))),
+            None => (&self.file).rewind().map(|()| Box::new(&self.file) as _),
+        }
+    }
+
+    /// Whether the file holds these bytes at this offset.
+    pub(super) fn holds_at(&self, offset: u64, wanted: &[u8], buffer: &mut Vec<u8>) -> io::Result<bool> {
+        if offset + wanted.len() as u64 > self.length {
+            return Ok(false);
+        }
+        if let Some(bytes) = &self.bytes {
+            return Ok(bytes[offset as usize..].starts_with(wanted));
+        }
+        buffer.resize(buffer.len().max(wanted.len()), 0);
+        self.file.read_exact_at(&mut buffer[..wanted.len()], offset).map(|()| buffer.starts_with(wanted))
+    }
+}
+
+fn write_tidied(original: impl Read, mut out: impl Write) -> io::Result<()> {
+    // Bytes that are not UTF-8 pass through, so that two different ones never compare equal.
+    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(original);
+    let mut chunk = Vec::new();
+    while (&mut text).take(CHUNK_BYTES as u64).read_to_end(&mut chunk)? > 0 {
+        // A carriage return at the end waits for what follows it.
+        let whole = chunk.len() - usize::from(chunk.ends_with(b"\r"));
+        out.write_all(&chunk[..whole].replace("\r\n", "\n"))?;
+        chunk.drain(..whole);
+    }
+    out.write_all(&chunk)?;
+    out.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tidied(bytes: &[u8]) -> Vec<u8> {
+        let mut out = Vec::new();
+        write_tidied(bytes, &mut out).unwrap();
+        out
+    }
+
+    #[test]
+    fn only_marks_and_line_ends_change() {
+        assert_eq!(tidied(b"\xef\xbb\xbfa\xff\r\nb\rc\r"), b"a\xff\nb\rc\r");
+        assert_eq!(tidied(b"\xfe\xff\xac\x00\x00\r\x00\n"), "가\n".as_bytes());
+    }
+
+    #[test]
+    fn a_line_end_across_two_chunks() {
+        let start = vec![b'x'; CHUNK_BYTES - 1];
+        assert_eq!(tidied(&[&start[..], b"\r\ny"].concat()), [&start[..], b"\ny"].concat());
+    }
+}

@@ -1,0 +1,182 @@
+//! Applying a command's filters to a suite.
+
+use std::sync::Arc;
+
+use super::{Failed, Plan, Planned, Task};
+use crate::config::{Glob, did_you_mean};
+use crate::model::text;
+use crate::suite::{Problem, Suite, label};
+
+/// Which part of a suite to grade. An empty list selects everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Globs of problems' ids.
+    pub problems: Vec<String>,
+    /// Globs that are matched against the end of a solution's path.
+    pub solutions: Vec<String>,
+    /// Globs of cases' names.
+    pub cases: Vec<String>,
+    pub(crate) failed: Option<Failed>,
+}
+
+/// Globs that remember whether they ever matched.
+struct Filter(Vec<(Glob, bool)>);
+
+impl Filter {
+    fn new(globs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(globs.into_iter().map(|glob| (Glob::new(glob.as_ref()), false)).collect())
+    }
+
+    fn admits(&mut self, matches: impl Fn(&Glob) -> bool) -> bool {
+        let mut any = self.0.is_empty();
+        for (_, used) in self.0.iter_mut().filter(|(glob, _)| matches(glob)) {
+            (*used, any) = (true, true);
+        }
+        any
+    }
+
+    fn complaints<'a>(&self, noun: &str, names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let complaint = |glob: &Glob| {
+            let help = match did_you_mean(glob.text(), names.clone()) {
+                nearest if nearest.is_empty() => "; `grader list` shows what there is".into(),
+                nearest => nearest,
+            };
+            format!("no {noun} matches `{}`{help}", glob.text())
+        };
+        self.0.iter().filter(|(_, used)| !used).map(|(glob, _)| complaint(glob)).collect()
+    }
+}
+
+/// The problems that these globs name, by id or by folder, and an error for each that names none.
+pub fn problems_named<'a>(suite: &'a Suite, globs: &[String]) -> (Vec<&'a Problem>, Vec<String>) {
+    let mut filter = Filter::new(globs);
+    let named = |problem: &&Problem| {
+        // A folder that could be a collection has to say so when one of its problems is asked for.
+        let is_above = |glob: &Glob| problem.fault.is_some() && Glob::new(&problem.id).matches(glob.text());
+        filter.admits(|glob| {
+            glob.matches(&problem.id)
+                || glob.text() == label(&suite.project.root, &problem.folder)
+                || is_above(glob)
+        })
+    };
+    let problems: Vec<&Problem> = suite.problems.iter().filter(named).collect();
+    let errors = match suite.problems.is_empty() {
+        true => vec![format!(
+            "there are no problems in {}; `grader add NAME` starts one, and `grader test SOURCE` needs no project",
+            suite.project.root.join(suite.project.testcases.text()).display()
+        )],
+        false => filter.complaints("problem", suite.problems.iter().map(|problem| problem.id.as_str())),
+    };
+    (problems, errors)
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(suite: &'a Suite, selection: &Selection) -> Self {
+        let (problems, errors) = problems_named(suite, &selection.problems);
+        let mut plan = Self { errors, ..Self::default() };
+        let in_project = |glob: &String| label(&suite.project.root, glob.as_ref());
+        let (mut solutions, mut cases) =
+            (Filter::new(selection.solutions.iter().map(in_project)), Filter::new(&selection.cases));
+        let is_narrowed =
+            !selection.solutions.is_empty() || !selection.cases.is_empty() || selection.failed.is_some();
+        let is_whole = !is_narrowed && selection.problems.is_empty();
+        let concerns_selection =
+            |warning: &&String| is_whole || problems.iter().any(|problem| warning.contains(&problem.id));
+        plan.warnings.extend(suite.warnings.iter().filter(concerns_selection).cloned());
+
+        for &problem in &problems {
+            let chosen = (0..problem.cases.len())
+                .filter(|&case| cases.admits(|glob| glob.matches(&problem.cases[case].name)));
+            let chosen: Arc<[usize]> = chosen.collect();
+            let before = plan.tasks.len();
+            for solution in &problem.solutions {
+                let path = &solution.source.label;
+                let is_named = solutions.admits(|glob| glob.matches_end(path));
+                let own = narrowed(problem, path, &chosen, selection.failed.as_ref());
+                let has_work = |own: &Arc<[usize]>| {
+                    !own.is_empty()
+                        || problem.fault.is_some()
+                        || (problem.cases.is_empty() && selection.cases.is_empty())
+                };
+                plan.tasks.extend(own.filter(|own| is_named && has_work(own)).map(|cases| Task {
+                    problem: plan.problems.len(),
+                    solution,
+                    cases,
+                }));
+            }
+            if plan.tasks.len() > before
+                || !is_narrowed
+                || (problem.fault.is_some() && problem.solutions.is_empty())
+            {
+                plan.add(suite, problem);
+            }
+        }
+
+        if !problems.is_empty() {
+            let paths = problems
+                .iter()
+                .flat_map(|problem| &problem.solutions)
+                .map(|solution| solution.source.label.as_str());
+            plan.errors.extend(solutions.complaints("solution", paths));
+            plan.errors.extend(cases.complaints(
+                "case",
+                problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str()),
+            ));
+        }
+        plan.note_what_is_missing(suite, is_narrowed);
+        plan.all_solutions = plan.tasks.len();
+        let graded: std::collections::HashSet<&String> =
+            plan.tasks.iter().filter_map(|task| task.solution.author.as_ref()).collect();
+        plan.authors =
+            suite.authors.iter().filter(|author| !is_narrowed || graded.contains(author)).cloned().collect();
+        plan
+    }
+
+    fn add(&mut self, suite: &Suite, problem: &'a Problem) {
+        let no_cases = || {
+            let folder = label(&suite.project.root, &problem.folder);
+            format!("{folder} has no cases; put 1.in and 1.out there, or use `grader add`")
+        };
+        self.errors.extend(problem.fault.clone().filter(|fault| !self.errors.contains(fault)));
+        self.warnings.extend(problem.warnings.iter().cloned());
+        let fault = problem.fault.clone().or_else(|| problem.cases.is_empty().then(no_cases));
+        self.problems.push(Planned { problem, limits: problem.limits, time_limit_note: None, fault });
+    }
+
+    fn note_what_is_missing(&mut self, suite: &Suite, is_narrowed: bool) {
+        let problems = self.problems.iter().map(|planned| planned.problem);
+        let unsolved: Vec<&str> = problems
+            .filter(|problem| problem.solutions.is_empty() && problem.fault.is_none())
+            .map(|problem| problem.id.as_str())
+            .collect();
+        if !unsolved.is_empty() {
+            self.warnings.push(format!("no solution for {}", text::some_of(unsolved, 10)));
+        }
+        if self.tasks.is_empty() && self.errors.is_empty() {
+            let patterns = text::some_of(suite.project.solutions.iter().map(|pattern| pattern.text()), 5);
+            self.errors.push(match is_narrowed {
+                true => "the filters together leave nothing to grade".into(),
+                false => format!("there is no solution to grade; they are looked for at {patterns}"),
+            });
+        }
+    }
+}
+
+/// The cases that a solution runs on; none when `--failed` leaves it out.
+fn narrowed(
+    problem: &Problem,
+    path: &str,
+    chosen: &Arc<[usize]>,
+    failed: Option<&Failed>,
+) -> Option<Arc<[usize]>> {
+    let Some(failed) = failed else { return Some(chosen.clone()) };
+    let names = failed.cases_of(&problem.id, path)?;
+    Some(
+        chosen
+            .iter()
+            .copied()
+            .filter(|&case| names.is_empty() || names.contains(&problem.cases[case].name))
+            .collect(),
+    )
+}

@@ -1,0 +1,151 @@
+//! From the results of a solution's cases to its row in the report.
+
+use super::pool::{Contestant, Pool};
+use super::queue::{Progress, Skipped, evidence_allowance};
+use crate::build::BuildFailure;
+use crate::cache::Digest;
+use crate::judge::{Judged, Slot};
+use crate::model::{CaseResult, SolutionResult, Verdict};
+use crate::plan::Task;
+use crate::score::{self, Mark};
+use crate::suite::Problem;
+
+const INTERRUPTED: &str = "the run was interrupted before this solution was finished";
+
+pub struct Concluded {
+    pub result: SolutionResult,
+    pub warnings: Vec<String>,
+}
+
+/// `slot` is none for a solution that an interruption left unfinished.
+pub fn conclude(
+    pool: &Pool,
+    task: usize,
+    progress: Progress<Contestant>,
+    slot: Option<&mut Slot>,
+) -> Concluded {
+    let task = &pool.plan.tasks[task];
+    let (planned, solution) = (&pool.plan.problems[task.problem], task.solution);
+    let unrun = score::score(&planned.problem.scoring, &marks(planned.problem, &[], &[]));
+    let factor = solution.source.language.as_ref().map_or(1.0, |language| language.time_factor());
+    let time_limit = match &progress.program {
+        Some(Ok(contestant)) => contestant.runnable.limits.time,
+        _ => planned.limits.time.mul_f64(factor),
+    };
+    let mut result = SolutionResult {
+        path: solution.source.label.clone(),
+        author: solution.author.clone(),
+        language: solution.source.language_name().to_owned(),
+        expected: score::describe(&solution.expectation),
+        max_score: unrun.max,
+        time_limit_ms: (time_limit.as_secs_f64() * 1000.0).round() as u64,
+        groups: unrun.groups,
+        ..SolutionResult::default()
+    };
+    result.groups.iter_mut().for_each(|group| group.message.clear());
+
+    let fault = planned.fault.clone().map(BuildFailure::Judge);
+    let unbuilt = fault.or(progress.judge.and_then(Result::err)).or(progress.program.and_then(Result::err));
+    (result.verdict, result.message) = match unbuilt {
+        Some(BuildFailure::Judge(cause)) => (Verdict::JudgeError, cause),
+        Some(BuildFailure::Compile(said)) => (Verdict::CompileError, said),
+        None if !progress.results.is_empty() => return scored(pool, task, progress.results, result, slot),
+        _ => (Verdict::Skipped, INTERRUPTED.into()),
+    };
+    result.ok = result.verdict == Verdict::CompileError && solution.expectation.allows_compile_error();
+    Concluded { result, warnings: Vec::new() }
+}
+
+fn scored(
+    pool: &Pool,
+    task: &Task,
+    results: Vec<Option<Judged>>,
+    mut result: SolutionResult,
+    slot: Option<&mut Slot>,
+) -> Concluded {
+    let (problem, expectation) = (pool.plan.problems[task.problem].problem, &task.solution.expectation);
+    let (judged, is_finished) = in_order(pool, task, results);
+    let marks = marks(problem, &task.cases, &judged);
+    let _ = slot;
+    let score = score::score(&problem.scoring, &marks);
+    let is_cut_short =
+        pool.options.fail_fast && judged.iter().any(|case| case.result.verdict == Verdict::Skipped);
+    result.partial = task.cases.len() < problem.cases.len() || is_cut_short || !is_finished;
+
+    let judge_error = judged.iter().map(|case| &case.result).find(|case| case.verdict == Verdict::JudgeError);
+    let fault =
+        score.fault.clone().or(judge_error.map(|case| format!("case {} could not be judged", case.name)));
+    let objection = fault.or_else(|| score::unmet(expectation, &marks, &score, result.partial));
+    let remark =
+        score::remark(expectation, &marks, &score).filter(|_| objection.is_none() && !result.partial);
+    let warnings =
+        score.warnings.iter().chain(&remark).map(|warning| format!("{} {warning}", result.path)).collect();
+    (result.verdict, result.ok, result.message) = match objection {
+        Some(objection) => (score.verdict, false, objection),
+        None if is_finished => (score.verdict, true, String::new()),
+        None => (Verdict::Skipped, false, INTERRUPTED.into()),
+    };
+    (result.score, result.max_score, result.groups) = (score.points, score.max, score.groups);
+    result.mistake = mistake(&judged);
+
+    let mut allowance = evidence_allowance(pool.plan);
+    for (&case, Judged { result: mut judged, .. }) in task.cases.iter().zip(judged) {
+        (judged.score, judged.max_score) = score.shares[case].unzip();
+        if judged.verdict.is_failure() {
+            judged.evidence = judged.evidence.filter(|_| allowance > 0);
+            allowance = allowance.saturating_sub(1);
+        }
+        result.cases.push(judged);
+    }
+    result.cases.shrink_to_fit();
+    Concluded { result, warnings }
+}
+
+/// The results as one job would have got them: a case that ran only because it started before an
+/// earlier one failed is skipped after all. Also says whether every other case has a result.
+fn in_order(pool: &Pool, task: &Task, results: Vec<Option<Judged>>) -> (Vec<Judged>, bool) {
+    let problem = pool.plan.problems[task.problem].problem;
+    let (mut skipped, mut is_finished) = (Skipped::default(), true);
+    let each = task.cases.iter().zip(results).map(|(&case, judged)| {
+        is_finished &= judged.is_some() || skipped.holds(case);
+        let judged = judged.filter(|_| !skipped.holds(case)).unwrap_or_else(|| {
+            let case = &problem.cases[case];
+            Judged {
+                result: CaseResult { name: case.name.clone(), hidden: case.hidden, ..CaseResult::default() },
+                ..Judged::default()
+            }
+        });
+        skipped.note(pool.plan, task, case, judged.result.verdict, pool.options.fail_fast);
+        judged
+    });
+    (each.collect(), is_finished)
+}
+
+/// A mark for each of the problem's cases, of which these were run.
+fn marks<'a>(problem: &'a Problem, cases: &[usize], judged: &'a [Judged]) -> Vec<Mark<'a>> {
+    let mut marks: Vec<Mark> =
+        problem.cases.iter().map(|case| Mark { name: &case.name, ..Mark::default() }).collect();
+    for (&case, Judged { result, fraction, points, .. }) in cases.iter().zip(judged) {
+        marks[case] = Mark {
+            name: &result.name,
+            verdict: result.verdict,
+            fraction: *fraction,
+            points: *points,
+            message: &result.message,
+        };
+    }
+    marks
+}
+
+/// Equal for solutions that fail the same cases with the same output. Timeouts and crashes alone
+/// are no evidence of one mistake.
+fn mistake(judged: &[Judged]) -> Option<String> {
+    let mut digest = Digest::new("mistake");
+    for case in judged.iter().filter(|case| case.result.verdict.is_failure()) {
+        digest
+            .add(&case.result.name)
+            .add(case.result.verdict.code())
+            .add(case.output_digest.as_deref().unwrap_or_default());
+    }
+    judged.iter().any(|case| case.output_digest.is_some()).then(|| digest.hex()[..12].to_owned())
+}

@@ -1,0 +1,101 @@
+//! A whole run, from a suite to its report.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::conclude::Concluded;
+use super::{Options, pool};
+use crate::judge::{Session, SessionError};
+use crate::model::{Event, FORMAT, ProblemResult, Report};
+use crate::plan::{Plan, Planned};
+use crate::process::Host;
+use crate::score::{self, Mark};
+use crate::suite::{Suite, label};
+
+impl Suite {
+    /// Builds and runs the solutions, and returns the results. `on_event` hears of progress.
+    ///
+    /// Nothing is an `Err` here: a failing solution has its verdict, and what kept anything from
+    /// being graded is in [`Report::errors`]. [`Report::outcome`] sums it all up.
+    pub fn grade(&self, host: Host, options: &Options, on_event: impl Fn(Event) + Sync) -> Report {
+        let mut report = grade(host, self, options, &on_event);
+        report.settle_hidden(options.show_hidden);
+        report
+    }
+}
+
+/// The report still holds what hidden cases showed.
+pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Event) + Sync)) -> Report {
+    let started_at = Instant::now();
+    let suite = options.applied_to(suite);
+    let mut plan = Plan::new(&suite, &options.selection);
+    let mut report = Report {
+        format: FORMAT,
+        folder_in_repository: folder_in_repository(&suite.project.root),
+        authors: plan.authors.clone(),
+        ..Report::default()
+    };
+    let graded = match plan.tasks.is_empty() {
+        true => Ok(Vec::new()),
+        false => run(host, &suite, &mut plan, options, on_event, &mut report),
+    };
+    report.signal = options.cancel.signal();
+    report.complete = graded.is_ok() && report.signal.is_none();
+    report.errors =
+        plan.errors.iter().cloned().chain(graded.as_ref().err().map(ToString::to_string)).collect();
+    report.warnings.append(&mut plan.warnings);
+    report.problems = plan.problems.iter().map(problem_result).collect();
+    for (task, Concluded { result, warnings }) in plan.tasks.iter().zip(graded.unwrap_or_default()) {
+        let problem = &mut report.problems[task.problem];
+        problem.max_score = problem.max_score.max(result.max_score);
+        problem.solutions.push(result);
+        report.warnings.extend(warnings);
+    }
+    report.elapsed_ms = (started_at.elapsed().as_secs_f64() * 1000.0).round();
+    report
+}
+
+fn run<'a>(
+    host: Host,
+    suite: &'a Suite,
+    plan: &mut Plan<'a>,
+    options: &Options,
+    on_event: &(dyn Fn(Event) + Sync),
+    report: &mut Report,
+) -> Result<Vec<Concluded>, SessionError> {
+    let session = Session::open(host, suite, &options.environment, &options.cancel)?;
+    let on_compile = |path: &str| on_event(Event::Building { path });
+    let sources = plan.tasks.iter().map(|task| &task.solution.source);
+    let builder =
+        session.builder(suite).expecting(sources).sanitizing(options.sanitize).reporting(&on_compile);
+    on_event(Event::Started {
+        solutions: plan.tasks.len(),
+        cases: plan.tasks.iter().map(|task| task.cases.len()).sum(),
+    });
+    let concluded = pool::run(plan, &session, &builder, options, on_event);
+    report.sandbox = session.launcher.sandbox();
+    report.warnings.extend(session.shortfall().filter(|_| concluded.is_ok()));
+    drop(builder);
+    session.close();
+    concluded
+}
+
+fn problem_result(planned: &Planned) -> ProblemResult {
+    let problem = planned.problem;
+    ProblemResult {
+        id: problem.id.clone(),
+        time_limit_ms: (planned.limits.time.as_secs_f64() * 1000.0).round() as u64,
+        time_limit_note: planned.time_limit_note.clone(),
+        memory_limit_kib: planned.limits.memory / 1024,
+        max_score: score::score(&problem.scoring, &vec![Mark::default(); problem.cases.len()]).max,
+        solutions: Vec::new(),
+    }
+}
+
+fn folder_in_repository(root: &Path) -> String {
+    let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+    repository
+        .filter(|repository| *repository != root)
+        .map(|repository| label(repository, root))
+        .unwrap_or_default()
+}

@@ -1,0 +1,12 @@
+//! Grading a plan: the pool of jobs, cancellation and the stream of events.
+
+mod conclude;
+mod gate;
+mod grade;
+mod options;
+mod pool;
+mod queue;
+mod reuse;
+
+pub use grade::grade;
+pub use options::Options;

@@ -1,0 +1,202 @@
+//! The threads that take jobs from the queue.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::Options;
+use super::conclude::{Concluded, conclude};
+use super::gate::Gate;
+use super::queue::{Job, Progress, Queue};
+use super::reuse::{Earlier, Reuse};
+use crate::build::{BuildFailure, Builder, Runnable};
+use crate::judge::{Doubt, Judge, Judged, Session, SessionError, Slot};
+use crate::model::{Event, Verdict};
+use crate::plan::Plan;
+
+/// How soon an idle thread notices an interruption.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// A solution that is ready to run.
+pub struct Contestant {
+    pub runnable: Runnable,
+    earlier: Option<Earlier>,
+    /// Whether a run alone has shown that it really is too slow.
+    is_slow_alone: AtomicBool,
+}
+
+pub struct Pool<'a> {
+    pub plan: &'a Plan<'a>,
+    pub builder: &'a Builder<'a>,
+    pub options: &'a Options,
+    session: &'a Session,
+    on_event: &'a (dyn Fn(Event) + Sync),
+    queue: Mutex<Queue<'a, Contestant>>,
+    has_work: Condvar,
+    gate: Gate,
+    reuse: Option<Reuse<'a>>,
+    concluded: Mutex<Vec<Option<Concluded>>>,
+}
+
+/// Grades every task of a plan, and returns the results in the plan's order.
+pub fn run<'a>(
+    plan: &'a Plan<'a>,
+    session: &'a Session,
+    builder: &'a Builder<'a>,
+    options: &'a Options,
+    on_event: &'a (dyn Fn(Event) + Sync),
+) -> Result<Vec<Concluded>, SessionError> {
+    let most_at_once = plan.tasks.iter().map(|task| task.cases.len().max(1)).sum::<usize>().max(1);
+    let jobs = options.jobs().min(most_at_once);
+    let pool = Pool {
+        plan,
+        builder,
+        options,
+        session,
+        on_event,
+        queue: Mutex::new(Queue::new(plan, jobs, options.fail_fast)),
+        has_work: Condvar::new(),
+        gate: Gate::default(),
+        reuse: options.reuse.then(|| Reuse::new(plan, session, builder)),
+        concluded: Mutex::new(plan.tasks.iter().map(|_| None).collect()),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(SessionError::from)?;
+    let outcomes = threads.broadcast(|_| session.slot().map(|mut slot| pool.work(&mut slot)));
+    // A system that is short of processes or files can still grade with fewer jobs.
+    if !outcomes.iter().any(Result::is_ok) {
+        outcomes.into_iter().collect::<Result<(), _>>()?;
+    }
+
+    let unfinished = std::mem::replace(&mut *lock(&pool.queue), Queue::new(plan, 0, false)).unfinished();
+    let mut concluded = std::mem::take(&mut *lock(&pool.concluded));
+    for (task, progress) in unfinished {
+        concluded[task] = Some(conclude(&pool, task, progress, None));
+    }
+    Ok(concluded.into_iter().flatten().collect())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Pool<'a> {
+    fn work(&self, slot: &mut Slot) {
+        while let Some(job) = self.next_job() {
+            match job {
+                Job::Prepare(problem) => {
+                    let (judge, _) = self
+                        .gate
+                        .together(|| Judge::prepare(self.plan.problems[problem].problem, self.builder, slot));
+                    self.update(|queue| queue.prepared(problem, judge.map(Arc::new)));
+                }
+                Job::Build(task) => {
+                    let (contestant, _) = self.gate.together(|| self.build(task, slot));
+                    self.update(|queue| queue.built(task, contestant.map(Arc::new)));
+                }
+                Job::Case { task, position, judge, program } => {
+                    // A program that was killed along with the grader has not crashed.
+                    let Some(judged) = self
+                        .judge(task, position, &judge, &program, slot)
+                        .filter(|_| !self.options.cancel.is_set())
+                    else {
+                        return;
+                    };
+                    (self.on_event)(Event::Advanced { cases: 1 });
+                    lock(&self.queue).judged(task, position, judged);
+                }
+                Job::Conclude { task, progress } => self.conclude(task, progress, slot),
+            }
+        }
+        self.has_work.notify_all();
+    }
+
+    fn next_job(&self) -> Option<Job<'a, Contestant>> {
+        let mut queue = lock(&self.queue);
+        while !self.options.cancel.is_set() {
+            if let Some(job) = queue.next() {
+                return Some(job);
+            }
+            if queue.is_finished() {
+                break;
+            }
+            queue = self.has_work.wait_timeout(queue, PATIENCE).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        None
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Queue<'a, Contestant>)) {
+        change(&mut lock(&self.queue));
+        self.has_work.notify_all();
+    }
+
+    fn build(&self, task: usize, slot: &mut Slot) -> Result<Contestant, BuildFailure> {
+        let task = &self.plan.tasks[task];
+        let built = self.builder.build(&task.solution.source, &mut slot.solution);
+        let built =
+            built.map_err(
+                |failure| if self.options.cancel.is_set() { BuildFailure::Cancelled } else { failure },
+            )?;
+        let runnable = built.runnable(self.plan.problems[task.problem].limits);
+        let earlier = self.reuse.as_ref().map(|reuse| reuse.recall(task, &built, &runnable));
+        Ok(Contestant { runnable, earlier, is_slow_alone: AtomicBool::new(false) })
+    }
+
+    fn judge(
+        &self,
+        task: usize,
+        position: usize,
+        judge: &Judge,
+        contestant: &Contestant,
+        slot: &mut Slot,
+    ) -> Option<Judged> {
+        let task = &self.plan.tasks[task];
+        let case = &judge.problem.cases[task.cases[position]];
+        let mut run = || {
+            let (first, was_crowded) = self.gate.together(|| judge.judge(slot, &contestant.runnable, case));
+            let is_in_doubt = |doubt| match doubt {
+                Doubt::None => false,
+                Doubt::IfCrowded => was_crowded && !contestant.is_slow_alone.load(Ordering::Relaxed),
+                Doubt::Real => true,
+            };
+            let first = first?;
+            if !is_in_doubt(first.doubt) {
+                return Some(first);
+            }
+            self.gate.alone(|| {
+                // Another case may have settled it while this one waited its turn.
+                if !is_in_doubt(first.doubt) {
+                    return Some(first);
+                }
+                let mut second = judge.judge(slot, &contestant.runnable, case)?;
+                second.result.rerun_alone = true;
+                if second.result.verdict == Verdict::TimeLimit {
+                    second.result.message.push_str(", confirmed by a run alone");
+                    contestant.is_slow_alone.fetch_or(second.doubt == Doubt::IfCrowded, Ordering::Relaxed);
+                }
+                Some(second)
+            })
+        };
+        match self.reuse.as_ref().zip(contestant.earlier.as_ref()) {
+            Some((reuse, earlier)) => {
+                reuse.unless_known(earlier, judge, task.problem, task.cases[position], run)
+            }
+            None => run(),
+        }
+    }
+
+    fn conclude(&self, task: usize, progress: Progress<'a, Contestant>, slot: &mut Slot) {
+        if let Some(Ok(contestant)) = &progress.program {
+            contestant.earlier.iter().for_each(|earlier| earlier.save(&self.session.cache));
+        }
+        let planned = &self.plan.tasks[task];
+        (self.on_event)(Event::Advanced {
+            cases: planned.cases.len() - progress.results.iter().flatten().count(),
+        });
+        let concluded = conclude(self, task, progress, Some(slot));
+        (self.on_event)(Event::Graded {
+            problem: &self.plan.problems[planned.problem].problem.id,
+            solution: &concluded.result,
+        });
+        lock(&self.concluded)[task] = Some(concluded);
+    }
+}
