@@ -1,0 +1,3 @@
+//! The built program, used as people use it. One module for each topic.
+
+mod kit;
