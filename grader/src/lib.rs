@@ -15,6 +15,7 @@ compile_error!("grader runs on Linux and macOS; on Windows, use WSL");
 mod build;
 mod cache;
 mod cli;
+mod cluster;
 mod compare;
 mod config;
 mod judge;

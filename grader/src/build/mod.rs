@@ -17,6 +17,7 @@ mod toolchain;
 
 pub use builder::Builder;
 pub use built::{Built, Runnable};
+pub use mentions::Library;
 pub use toolchain::{Tool, programs_of};
 
 use crate::cache::CacheError;

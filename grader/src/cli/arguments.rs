@@ -53,6 +53,7 @@ pub enum Command {
     Test(test::Arguments),
     List(list::Arguments),
     Diff(diff::Arguments),
+    Report(report::Arguments),
     Init(init::Arguments),
     Doctor(doctor::Arguments),
     Clean(clean::Arguments),

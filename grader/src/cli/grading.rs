@@ -12,7 +12,7 @@ use super::{Context, last_run};
 use crate::config::{Compare, ConfigError, parse_duration, parse_size, parse_tolerance};
 use crate::judge::{Environment, SandboxMode};
 use crate::model::{FORMAT, Report};
-use crate::plan::Failed;
+use crate::plan::{Failed, Share};
 use crate::process::Cancel;
 use crate::run::{self, Options};
 use crate::suite::Suite;
@@ -37,6 +37,9 @@ pub struct Grading {
     /// Skip a case when nothing about it has changed since the last --reuse
     #[arg(long, help_heading = "What to grade")]
     pub reuse: bool,
+    /// Only the I-th of N balanced shares of the solutions; `grader report` merges them
+    #[arg(long, value_name = "I/N", help_heading = "What to grade")]
+    pub shard: Option<Share>,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
@@ -153,6 +156,7 @@ impl Grading {
         let mut options = self.overrides.apply(self.machine.options(cancel)?);
         (options.fail_fast, options.reuse, options.show_hidden) =
             (self.fail_fast, self.reuse, self.show_hidden);
+        options.shard = self.shard;
         options.selection.problems = problems.to_vec();
         options.selection.cases = self.case.clone();
         // A path such as `../a.cpp`, from the shell's completion, stands for that very file.

@@ -13,6 +13,7 @@ mod list;
 mod man;
 mod progress;
 mod publish;
+mod report;
 mod run;
 mod schema;
 mod test;
@@ -75,6 +76,7 @@ fn dispatch(context: &Context, command: Command) -> Result<u8> {
         Command::Test(arguments) => test::execute(context, &arguments),
         Command::List(arguments) => list::execute(context, &arguments),
         Command::Diff(arguments) => diff::execute(context, &arguments),
+        Command::Report(arguments) => report::execute(context, &arguments),
         Command::Init(arguments) => init::execute(context, &arguments),
         Command::Doctor(arguments) => doctor::execute(context, &arguments),
         Command::Clean(_) => clean::execute(context),

@@ -37,8 +37,7 @@ pub struct Publisher<'a> {
 
 impl<'a> Publisher<'a> {
     pub fn new(context: &'a Context, outputs: &'a Outputs) -> Result<Self> {
-        let in_folder = |path: &PathBuf| if path.is_dir() { path.join("report.json") } else { path.clone() };
-        let baseline = outputs.baseline.as_ref().map(|path| json::read(&in_folder(path))).transpose()?;
+        let baseline = outputs.baseline.as_deref().map(read_saved).transpose()?;
         outputs.report_dir.as_deref().map(folder::prepare).transpose()?;
         Ok(Self { context, outputs, baseline })
     }
@@ -65,6 +64,11 @@ impl<'a> Publisher<'a> {
             _ => IMPOSSIBLE,
         }
     }
+}
+
+/// A report.json, or the one in a report folder.
+pub fn read_saved(path: &Path) -> Result<Report> {
+    Ok(json::read(&if path.is_dir() { path.join("report.json") } else { path.to_owned() })?)
 }
 
 fn tell_github(report: &Report) -> Result<()> {

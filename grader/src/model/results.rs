@@ -71,6 +71,9 @@ pub struct Shard {
     pub solutions: String,
     /// A digest of the whole run's settings and filters.
     pub settings: String,
+    /// Where each of its solutions stands among those of the whole run, from 0.
+    #[serde(default)]
+    pub positions: Vec<usize>,
 }
 
 /// How a run differs from its baseline.

@@ -2,11 +2,13 @@
 
 mod failed;
 mod select;
+mod shard;
 
 use std::sync::Arc;
 
 pub use failed::Failed;
 pub use select::{Selection, problems_named};
+pub use shard::Share;
 
 use crate::model::Limits;
 use crate::suite::{Problem, Solution};

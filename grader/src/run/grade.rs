@@ -4,9 +4,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::conclude::Concluded;
+use super::fingerprint::{Contents, Fingerprints};
 use super::{Options, pool};
 use crate::judge::{Session, SessionError};
-use crate::model::{Event, FORMAT, ProblemResult, Report};
+use crate::model::{Event, FORMAT, ProblemResult, Report, Shard};
 use crate::plan::{Plan, Planned};
 use crate::process::Host;
 use crate::score::{self, Mark};
@@ -29,7 +30,13 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
     let started_at = Instant::now();
     let suite = options.applied_to(suite);
     let mut plan = Plan::new(&suite, &options.selection);
+    let shard = options.shard.map(|share| {
+        let heading = Fingerprints::new(&suite, &mut Contents::default()).shard(&plan, options, share);
+        Shard { positions: plan.keep(share), ..heading }
+    });
+    let machine = shard.as_ref().map(|_| rustix::system::uname().nodename().to_string_lossy().into_owned());
     let mut report = Report {
+        shard,
         format: FORMAT,
         folder_in_repository: folder_in_repository(&suite.project.root),
         authors: plan.authors.clone(),
@@ -45,9 +52,10 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
         plan.errors.iter().cloned().chain(graded.as_ref().err().map(ToString::to_string)).collect();
     report.warnings.append(&mut plan.warnings);
     report.problems = plan.problems.iter().map(problem_result).collect();
-    for (task, Concluded { result, warnings }) in plan.tasks.iter().zip(graded.unwrap_or_default()) {
+    for (task, Concluded { mut result, warnings }) in plan.tasks.iter().zip(graded.unwrap_or_default()) {
         let problem = &mut report.problems[task.problem];
         problem.max_score = problem.max_score.max(result.max_score);
+        result.host.clone_from(&machine);
         problem.solutions.push(result);
         report.warnings.extend(warnings);
     }

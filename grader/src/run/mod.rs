@@ -1,6 +1,7 @@
 //! Grading a plan: the pool of jobs, cancellation and the stream of events.
 
 mod conclude;
+mod fingerprint;
 mod gate;
 mod grade;
 mod options;

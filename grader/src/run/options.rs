@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::judge::Environment;
 use crate::model::{Mode, Tolerance};
-use crate::plan::Selection;
+use crate::plan::{Selection, Share};
 use crate::process::Cancel;
 use crate::suite::Suite;
 
@@ -37,6 +37,7 @@ pub struct Options {
     pub(crate) compare: Option<Mode>,
     pub(crate) tolerance: Option<f64>,
     pub(crate) ignore_case: bool,
+    pub(crate) shard: Option<Share>,
 }
 
 impl Options {

@@ -88,7 +88,7 @@ impl<'a, P> Queue<'a, P> {
         unprepared.dedup();
         let mut unbuilt = sound;
         unbuilt.sort_by(|&a, &b| {
-            expected_seconds(plan, &plan.tasks[b]).total_cmp(&expected_seconds(plan, &plan.tasks[a]))
+            plan.expected_seconds(&plan.tasks[b]).total_cmp(&plan.expected_seconds(&plan.tasks[a]))
         });
         let fresh = |_| {
             Some(Progress {
@@ -209,12 +209,4 @@ impl<'a, P> Queue<'a, P> {
             self.done.extend((progress.running == 0).then_some(task));
         }
     }
-}
-
-/// A rough guess, so that long jobs start first.
-fn expected_seconds(plan: &Plan, task: &Task) -> f64 {
-    let build =
-        task.solution.source.language.as_ref().and_then(|language| language.build_seconds).unwrap_or(0.0);
-    let timeouts = if task.solution.expectation.is_slow() { task.cases.len().min(4) } else { 0 };
-    build + timeouts as f64 * plan.problems[task.problem].limits.time.as_secs_f64()
 }

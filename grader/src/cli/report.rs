@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Context;
+use super::publish::{Outputs, Publisher, read_saved};
+use crate::cluster;
+
+/// Show saved results again, or merge the shards of a run
+#[derive(Clone, Debug, Args)]
+#[command(after_help = "\
+It needs no project, and exits as the run did.
+
+Examples:
+  grader report reports/report.json
+  grader report shards/* --report-dir reports
+  grader report new --baseline old")]
+pub struct Arguments {
+    /// A report.json or the folder that holds it; several for the shards of one run
+    #[arg(value_name = "REPORT", required = true)]
+    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let named = arguments.reports.iter().map(|path| Ok((path.display().to_string(), read_saved(path)?)));
+    let report = cluster::merge(named.collect::<Result<_>>()?)?;
+    Ok(Publisher::new(context, &arguments.outputs)?.publish(report))
+}

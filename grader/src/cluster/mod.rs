@@ -1,0 +1,5 @@
+//! More than one machine: merging shards, and running them through Slurm.
+
+mod merge;
+
+pub use merge::merge;

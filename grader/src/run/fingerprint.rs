@@ -1,0 +1,154 @@
+//! Digests of what results depend on, by content and by path from the root, without building.
+//! Two checkouts agree wherever they lie.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Options;
+use crate::build::Library;
+use crate::cache::{Digest, Stamp};
+use crate::model::Shard;
+use crate::plan::{Plan, Share};
+use crate::suite::{Case, Problem, Solution, Source, Suite, label};
+
+/// The digests of files, each read again only when its size or time has changed.
+#[derive(Default)]
+pub struct Contents(HashMap<PathBuf, (Option<Stamp>, String)>);
+
+impl Contents {
+    /// Empty for a file that cannot be read, which grading reports.
+    fn of(&mut self, file: &Path) -> &str {
+        let stamp = Stamp::of(file);
+        let known = self.0.entry(file.to_owned()).or_default();
+        if known.0 != stamp {
+            *known = (stamp, Digest::of_file(file).unwrap_or_default());
+        }
+        &known.1
+    }
+}
+
+pub struct Fingerprints<'a> {
+    suite: &'a Suite,
+    library: Library<'a>,
+    contents: &'a mut Contents,
+}
+
+impl<'a> Fingerprints<'a> {
+    pub fn new(suite: &'a Suite, contents: &'a mut Contents) -> Self {
+        Self { suite, library: Library::new(suite), contents }
+    }
+
+    /// The heading of one shard of a plan that is still whole.
+    pub fn shard(&mut self, plan: &Plan, options: &Options, share: Share) -> Shard {
+        let [mut data, mut solutions, mut settings] = ["data", "solutions", "settings"].map(Digest::new);
+        settings.add(format!("{:?}", (env!("CARGO_PKG_VERSION"), options.fail_fast, options.sanitize)));
+        settings.add([options.show_hidden.into()]);
+        let selection = &options.selection;
+        for globs in [&selection.problems, &selection.solutions, &selection.cases] {
+            let in_project = globs.iter().map(|glob| label(&self.suite.project.root, glob.as_ref()));
+            settings.add(format!("{:?}", in_project.collect::<BTreeSet<_>>()));
+        }
+        for planned in &plan.problems {
+            data.add(self.data(planned.problem));
+            settings.add(self.settings(planned.problem));
+        }
+        for task in &plan.tasks {
+            solutions.add(&plan.problems[task.problem].problem.id).add(self.solution(task.solution));
+            if selection.failed.is_some() {
+                settings.add(format!("{:?}", task.cases));
+            }
+        }
+        solutions.add(plan.authors.join("\0"));
+        let (data, solutions, settings) = (data.hex(), solutions.hex(), settings.hex());
+        Shard { index: share.index, count: share.count, data, solutions, settings, positions: Vec::new() }
+    }
+
+    /// A problem's cases, and the programs that judge them.
+    pub fn data(&mut self, problem: &Problem) -> String {
+        let mut digest = Digest::new("data").with(&problem.id);
+        for case in &problem.cases {
+            let extra = case.files.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+            let extra = extra.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file());
+            let files = [case.input.clone()].into_iter().chain(case.answer.clone()).chain(extra);
+            self.add_files(digest.add(&case.name), files);
+        }
+        for helper in problem.checker.iter().chain(&problem.interactor).chain(&problem.further_checkers) {
+            self.add_program(digest.add(helper.args.join("\0")), &helper.source);
+        }
+        problem.grader.iter().for_each(|grader| self.add_program(&mut digest, grader));
+        digest.hex()
+    }
+
+    /// All about a problem that is no file: limits, scoring, comparison, languages and expectations.
+    pub fn settings(&self, problem: &Problem) -> String {
+        let Problem { limits, protocol, input_file, output_file, scoring, timing, passes, .. } = problem;
+        let judging = (problem.checker.is_some(), problem.checker_time, problem.fault.is_some());
+        let own = (limits, protocol, input_file, output_file, scoring, timing, passes, judging);
+        let mut digest = Digest::new("settings").with(format!("{own:?}"));
+        let mut previous = String::new();
+        // Only where the rules change, so that one more case does not pass for other settings.
+        for (position, case) in problem.cases.iter().enumerate() {
+            let Case { comparison, hidden, checker_args, args, scale, .. } = case;
+            let rules = format!("{:?}", (comparison, hidden, checker_args, args, scale));
+            if rules != previous {
+                digest.add(position.to_string()).add(&rules);
+                previous = rules;
+            }
+        }
+        let shared: Vec<String> = self.suite.shared.iter().map(|path| self.name(path)).collect();
+        digest.with(shared.join("\0")).hex()
+    }
+
+    /// A solution's files, how it is built, and what is expected of it.
+    pub fn solution(&mut self, solution: &Solution) -> String {
+        let mut digest = Digest::new("solution");
+        digest.add(format!("{:?}", (&solution.author, &solution.expectation)));
+        self.add_program(&mut digest, &solution.source);
+        digest.hex()
+    }
+
+    fn add_program(&mut self, digest: &mut Digest, source: &Source) {
+        let constants = source.overlay.as_ref().map(|overlay| &overlay.constants);
+        digest.add(format!("{:?}", (self.name(&source.entry), &source.language, constants)));
+        let files = self.files_of(source);
+        self.add_files(digest, files);
+    }
+
+    /// The source with its headers and modules and, in a Cargo package, the manifest and library.
+    fn files_of(&self, source: &Source) -> BTreeSet<PathBuf> {
+        let commands = source.language.iter().flat_map(|language| [&language.build.0, &language.run.0]);
+        let mut files = self.library.mentioned_by(source, &commands.flatten().cloned().collect::<Vec<_>>());
+        let folders =
+            source.entry.ancestors().take_while(|folder| folder.starts_with(&self.suite.project.root));
+        for package in
+            folders.filter(|folder| source.language_name() == "rust" && folder.join("Cargo.toml").is_file())
+        {
+            files.insert(package.join("Cargo.toml"));
+            for path in ["src/lib.rs", "build.rs"]
+                .map(|name| package.join(name))
+                .into_iter()
+                .filter(|path| path.is_file())
+            {
+                files.extend(
+                    self.library.mentioned_by(&Source { entry: path.clone(), path, ..source.clone() }, &[]),
+                );
+            }
+        }
+        files
+    }
+
+    fn add_files(&mut self, digest: &mut Digest, files: impl IntoIterator<Item = PathBuf>) {
+        let mut named: Vec<(String, String)> =
+            files.into_iter().map(|file| (self.name(&file), self.contents.of(&file).to_owned())).collect();
+        named.sort();
+        named.iter().for_each(|(name, content)| _ = digest.add(name).add(content));
+    }
+
+    /// What lies outside the project may lie elsewhere on another machine.
+    fn name(&self, path: &Path) -> String {
+        let root = &self.suite.project.root;
+        label(if path.starts_with(root) { root } else { path.parent().unwrap_or(path) }, path)
+    }
+}
