@@ -73,17 +73,11 @@ pub fn result_notes(report: &Report) -> Vec<String> {
         let (used, limit) = (millis(case.cpu_ms), millis(solution.time_limit_ms as f64));
         Some(format!("{} ({used} of {limit} on {})", solution.path, case.name))
     });
-    let rerun = report.solutions().flat_map(|(_, solution)| {
-        let cases = solution.cases.iter().filter(|case| case.rerun_alone);
-        cases.map(|case| format!("{} on {} ({})", solution.path, case.name, case.verdict))
-    });
-    let lists = [
-        ("Accepted, but over 80% of the time limit", some_of(close, 5)),
-        ("Run again alone, as the first time was in doubt", some_of(rerun, 3)),
-    ];
-    notes.extend(
-        lists.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}.")),
-    );
+    let close = some_of(close, 5);
+    if !close.is_empty() {
+        notes.push(format!("Accepted, but over 80% of the time limit: {close}."));
+    }
+    notes.extend(rerun_note(report));
     let totals = report.totals();
     if totals.cases_cached > 0 {
         notes.push(format!("Cached from an earlier run: {}.", count(totals.cases_cached, "case result")));
@@ -96,6 +90,24 @@ pub fn result_notes(report: &Report) -> Vec<String> {
         ));
     }
     notes
+}
+
+/// A solution that is meant to be slow is counted, but not named.
+fn rerun_note(report: &Report) -> Option<String> {
+    let cases =
+        report.solutions().flat_map(|(_, solution)| solution.cases.iter().map(move |case| (solution, case)));
+    let rerun: Vec<_> = cases.filter(|(_, case)| case.rerun_alone).collect();
+    let notable = rerun.iter().filter(|(solution, case)| {
+        case.verdict == Verdict::Accepted || !solution.expected.contains(case.verdict.code())
+    });
+    let named = some_of(
+        notable.map(|(solution, case)| format!("{} on {} ({})", solution.path, case.name, case.verdict)),
+        3,
+    );
+    let joint = if named.is_empty() { "" } else { ": " };
+    let cases = count(rerun.len(), "case");
+    (!rerun.is_empty())
+        .then(|| format!("{cases} ran again alone, as the first time was in doubt{joint}{named}."))
 }
 
 /// The lists of a comparison with a baseline that have something in them, under their titles.

@@ -28,12 +28,13 @@ fn from_mismatch(mismatch: &Mismatch) -> Diff {
     Diff { rows: vec![row], ..Diff::default() }
 }
 
-/// `2 lines differ; expected 10 lines, got 9`. Empty when that was not counted.
+/// `2 lines differ; expected 10 lines, got 9`. Empty when that was not counted, or there is one line.
 pub fn extent(diff: &Diff) -> String {
     let verb = if diff.differing_lines == 1 { "differs" } else { "differ" };
     let (differing, expected) = (diff.differing_lines, count(diff.expected_lines, "line"));
     match diff.actual_lines {
         _ if differing == 0 => String::new(),
+        1 if diff.expected_lines == 1 => String::new(),
         actual if actual == diff.expected_lines => format!("{} of {expected} {verb}", grouped(differing)),
         actual => {
             format!("{} {verb}; expected {expected}, got {}", count(differing, "line"), grouped(actual))
@@ -117,12 +118,13 @@ pub fn lines(diff: &Diff, columns: usize) -> Vec<Line> {
         let gutter = Line::new(tone, sign).with(Tone::Dim, format!(" {number:>digits$} │ "));
         cells.iter().fold(gutter, |line, cell| line.with(if cell.marked { mark } else { tone }, &cell.text))
     };
+    let extent = extent(diff);
     let legend = Line::new(Tone::Dim, "diff (")
         .with(Tone::Good, "- expected")
         .with(Tone::Dim, ", ")
         .with(Tone::Bad, "+ output")
-        .with(Tone::Dim, if diff.differing_lines > 0 { "): " } else { ")" });
-    let mut lines = hanging(legend, Tone::Dim, &extent(diff), columns);
+        .with(Tone::Dim, if extent.is_empty() { ")" } else { "): " });
+    let mut lines = hanging(legend, Tone::Dim, &extent, columns);
     let mut pointed = false;
     for row in &diff.rows {
         if !row.differs {

@@ -26,7 +26,8 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
         }
         let lines = explained(finding, room);
         used += lines.len() + 1;
-        abridged |= finding.telling_cases(cases).len() < finding.cases.len();
+        let shown = finding.telling_cases(cases);
+        abridged |= finding.cases.iter().zip(0..).any(|((_, case), at)| !case.hidden && !shown.contains(&at));
         sections.push(lines);
     }
     let rest = &findings[sections.len()..];

@@ -10,7 +10,7 @@ use crate::report::class::{is_partial, starred};
 use crate::report::findings::has_judge_error;
 use crate::report::line::{Line, Tone, hanging};
 use crate::report::overview::Standing;
-use crate::report::text::shorten;
+use crate::report::text::{escaped, shorten, width};
 use crate::report::{explain, overview};
 
 /// Up to this many solutions, each gets a row.
@@ -20,7 +20,9 @@ const FAILING_ROWS: usize = 40;
 /// …and this many other problems, as a count of their verdicts.
 const COUNTED_PROBLEMS: usize = 15;
 /// The columns that long names leave to the marks.
-const LEAST_MARKS: usize = 12;
+const LEAST_MARKS: usize = 20;
+/// The columns of the sign before a name.
+const SIGN: usize = 2;
 
 /// Solutions under one heading.
 struct Block<'a> {
@@ -39,14 +41,28 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
     // Every block has the same columns, so the figures line up down the whole page.
     let scored = shown().any(|solution| solution.author.is_some() || has_fractions(solution));
     let mut rows: Vec<_> = shown().map(|solution| figures(solution, scored)).collect();
-    let fixed: usize = table::widths(&rows).iter().filter(|&&width| width > 0).map(|width| width + GAP).sum();
     let most_cases = shown().map(|solution| solution.cases.len()).max().unwrap_or(0);
-    let label_room = columns.saturating_sub(fixed + 2 * GAP + 2 + most_cases.min(LEAST_MARKS)).max(12);
+    let widest = labels.iter().map(|label| width(&escaped(label))).max().unwrap_or(0);
+    let spare = |rows: &[Vec<Line>]| {
+        let figures: usize =
+            table::widths(rows).iter().filter(|&&width| width > 0).map(|width| width + GAP).sum();
+        columns.saturating_sub(figures + 2 * GAP + SIGN)
+    };
+    // Where each case can have a mark, the count of accepted ones is the first thing to go.
+    if !scored
+        && most_cases <= LEAST_MARKS
+        && widest + most_cases > spare(&rows)
+        && !shown().any(|each| is_partial(each))
+    {
+        rows.iter_mut().for_each(|row| row[1] = Line::default());
+    }
+    let spare = spare(&rows);
+    let label_room = spare.saturating_sub(most_cases.min(LEAST_MARKS)).max(spare / 2).max(12);
     for ((row, solution), label) in rows.iter_mut().zip(shown()).zip(labels) {
         row.insert(0, standing(solution).with(Tone::Plain, format!(" {}", shorten(label, label_room))));
     }
     let widths = table::widths(&rows);
-    let mark_room = columns.saturating_sub(fixed + 2 * GAP + widths.first().unwrap_or(&0)).max(4);
+    let mark_room = spare.saturating_sub(widest.min(label_room)).max(4);
 
     let (mut rows, mut sections) = (rows.into_iter(), Vec::new());
     for block in &blocks {
