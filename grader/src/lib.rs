@@ -12,6 +12,7 @@
 #[cfg(not(unix))]
 compile_error!("grader runs on Linux and macOS; on Windows, use WSL");
 
+mod author;
 mod build;
 mod cache;
 mod cli;

@@ -54,6 +54,7 @@ pub enum Command {
     List(list::Arguments),
     Diff(diff::Arguments),
     Report(report::Arguments),
+    Add(add::Arguments),
     Init(init::Arguments),
     Doctor(doctor::Arguments),
     Clean(clean::Arguments),

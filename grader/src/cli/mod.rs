@@ -1,6 +1,8 @@
 //! The command line: one file per command. All printing and all exit codes are here.
 
+mod add;
 mod arguments;
+mod authoring;
 mod clean;
 mod completions;
 mod console;
@@ -77,6 +79,7 @@ fn dispatch(context: &Context, command: Command) -> Result<u8> {
         Command::List(arguments) => list::execute(context, &arguments),
         Command::Diff(arguments) => diff::execute(context, &arguments),
         Command::Report(arguments) => report::execute(context, &arguments),
+        Command::Add(arguments) => add::execute(context, &arguments),
         Command::Init(arguments) => init::execute(context, &arguments),
         Command::Doctor(arguments) => doctor::execute(context, &arguments),
         Command::Clean(_) => clean::execute(context),

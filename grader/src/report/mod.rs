@@ -22,7 +22,7 @@ mod spreadsheet;
 pub mod terminal;
 mod text;
 
-pub use text::{pad, plain, plain_lines, width};
+pub use text::{pad, plain, plain_lines, shell_word, width};
 
 #[cfg(test)]
 mod tests;

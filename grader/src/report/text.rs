@@ -142,7 +142,7 @@ pub(super) fn escaped_lines(text: &str) -> String {
 }
 
 /// One word of a shell command. What cannot be printed goes in `$'…'`, so it still names the same file.
-pub(super) fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     if let (true, Ok(quoted)) = (escaped(word) == word, shlex::try_quote(word)) {
         return quoted.into_owned();
     }

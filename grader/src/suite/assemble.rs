@@ -62,6 +62,8 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
         generator: open(&settings.generator, Reach::Judge)?,
         validators: helper(&settings.validator)?.into_iter().collect(),
         generated: generated(settings, problem)?,
+        comparison: settings.comparison,
+        hidden: settings.hidden.iter().map(|glob| glob.value.clone()).collect(),
         notes: Vec::new(),
     };
     Ok(())

@@ -17,8 +17,10 @@ mod walk;
 use std::path::PathBuf;
 
 pub use cases::{FoundCases, find_cases};
+pub use pairing::are_a_pair;
 pub use problem::{Authoring, Case, Helper, Overlay, Problem, Reach, Solution, Source, Timing};
 pub use source::label;
+pub use walk::is_clutter;
 
 use crate::config::Project;
 
@@ -38,6 +40,10 @@ pub struct Suite {
 }
 
 impl Suite {
+    pub(crate) fn problem(&self, id: &str) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+
     /// A project's settings, without looking for its problems.
     pub(crate) fn empty(project: Project) -> Self {
         let (problems, warnings, authors, shared, private) = Default::default();

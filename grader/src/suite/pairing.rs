@@ -42,6 +42,11 @@ pub fn pair(paths: &[&str]) -> Pairing {
     pairing
 }
 
+/// Whether two files, alone in a folder, would be an input and its answer.
+pub fn are_a_pair(input: &str, answer: &str) -> bool {
+    matches!(pair(&[input, answer]).pairs[..], [Pair { input: 0, answer: Some(1), .. }])
+}
+
 /// 1, 2, 10; and what a folder holds stays together.
 pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     let differing = a.split('/').zip(b.split('/')).find(|(a, b)| a != b);

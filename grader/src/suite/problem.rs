@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::config::{Language, Protocol};
+use crate::config::{Glob, Language, Protocol};
 use crate::model::{Comparison, Expectation, Limits, Scale, Scoring};
 
 #[derive(Clone, Debug, Default)]
@@ -144,6 +144,10 @@ pub struct Authoring {
     pub validators: Vec<Helper>,
     /// A case's name, and the generator's arguments for it.
     pub generated: Vec<(String, Vec<String>)>,
+    /// How a case that is not yet written would be compared.
+    pub comparison: Comparison,
+    /// The globs that would hide it.
+    pub hidden: Vec<Glob>,
     /// What only an audit need say, such as validators that cannot be run.
     pub notes: Vec<String>,
 }

@@ -101,7 +101,7 @@ fn cause_of(error: &walkdir::Error, path: &Path) -> String {
 }
 
 /// Hidden files, editors' backups, and what archivers and build tools leave behind.
-fn is_clutter(path: &Path) -> bool {
+pub fn is_clutter(path: &Path) -> bool {
     const NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
     const ENDINGS: [&str; 8] = ["~", ".bak", ".orig", ".rej", ".swp", ".tmp", ".dSYM", ":Zone.Identifier"];
     let name = path.file_name().unwrap_or_default().as_bytes();

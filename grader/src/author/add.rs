@@ -1,0 +1,209 @@
+//! Adding a problem, a starter solution and a case.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::additions::Additions;
+use super::naming::{self, Layout};
+use super::programs::{Program, Validators, is_exact, solution_named};
+use super::starter::Starter;
+use super::{Result, Setup, refuse};
+use crate::config::{PROBLEM_FILE, find_file};
+use crate::judge::TestFile;
+use crate::suite::{Problem, Suite, label};
+
+#[derive(Default)]
+pub struct Request<'a> {
+    pub problem: &'a str,
+    pub language: Option<&'a str>,
+    pub case: Option<NewCase<'a>>,
+}
+
+pub struct NewCase<'a> {
+    pub name: Option<&'a str>,
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    /// The solution that writes the answer. Default: the problem's reference.
+    pub solver: Option<&'a Path>,
+}
+
+#[derive(Debug, Default)]
+pub struct Added {
+    /// As it is now.
+    pub problem: Problem,
+    /// The new files and empty folders, from the project's root.
+    pub created: Vec<String>,
+    /// The names of the new cases.
+    pub cases: Vec<String>,
+}
+
+/// Does all that is asked or nothing.
+pub fn add(setup: Setup, suite: &Suite, request: &Request) -> Result<Added> {
+    let (id, folder) = destination(suite, request.problem)?;
+    let starter = request.language.map(|language| Starter::new(&suite.project, &id, language)).transpose()?;
+    let mut additions = Additions::to(suite);
+    if let Some(starter) = &starter {
+        additions.file(&starter.path, starter.text.as_bytes())?;
+    }
+    let (mut now, mut problem) = establish(&mut additions, suite, &id, folder)?;
+    let mut cases = Vec::new();
+    if let Some(case) = &request.case {
+        let input = Layout::of(&problem).new_input(case.name)?;
+        let solved = examine(setup, &mut now, &problem, case)?;
+        let answer = case.answer.or(solved.as_ref().map(NamedTempFile::path));
+        cases.push(write_case(&mut additions, &problem, &input, case.input, answer)?);
+    }
+    if !cases.is_empty() {
+        problem = additions.reload()?.problem(&id).cloned().unwrap_or(problem);
+    }
+    if let Some(Starter { path, .. }) = &starter
+        && !problem.solutions.iter().any(|solution| solution.source.entry == *path)
+    {
+        let path = additions.label(path);
+        return refuse(format!(
+            "{path} would not be found as a solution of {id}; see `solutions` and `ignore` in judge.toml"
+        ));
+    }
+    setup.go_on()?;
+    Ok(Added { problem, created: additions.keep(), cases })
+}
+
+/// The id and the testcase folder of a problem that may be new.
+pub(super) fn destination(suite: &Suite, typed: &str) -> Result<(String, PathBuf)> {
+    let id = naming::checked("problem", typed)?;
+    let project = &suite.project;
+    let by_folder = || suite.problems.iter().find(|problem| label(&project.root, &problem.folder) == id);
+    let known = suite.problem(&id).or_else(by_folder);
+    let folder = known.map_or_else(|| project.testcase_folder(&id), |problem| problem.folder.clone());
+    for other in &suite.problems {
+        let other_id = &other.id;
+        if other.is_package && folder.starts_with(&other.folder) {
+            return refuse(format!("{other_id} is a contest package, and nothing is written inside one"));
+        } else if known.is_some() {
+            continue;
+        } else if other_id.to_lowercase() == id.to_lowercase() {
+            return refuse(format!(
+                "there is a problem `{other_id}`, which differs from `{id}` only in letter case"
+            ));
+        } else if other_id.starts_with(&format!("{id}/")) {
+            return refuse(format!("`{id}` is a collection; name a problem in it, such as `{other_id}`"));
+        } else if let Some(group) =
+            id.strip_prefix(&format!("{other_id}/")).filter(|_| !other.cases.is_empty())
+        {
+            return refuse(format!(
+                "`{other_id}` is a problem, so `{id}` would be one of its groups; for a case there, \
+                 use `grader add {other_id} --name {group}/1`"
+            ));
+        }
+    }
+    if known.is_none() && project.testcases.text().replace("{problem}", "").contains(['*', '{']) {
+        return refuse(
+            "`testcases` in judge.toml has a wildcard, so it does not say where a new problem goes; create the folder first",
+        );
+    }
+    Ok((known.map_or(id, |problem| problem.id.clone()), folder))
+}
+
+/// Makes the folder a problem, and returns it with the settings that apply to it.
+pub(super) fn establish(
+    additions: &mut Additions,
+    suite: &Suite,
+    id: &str,
+    folder: PathBuf,
+) -> Result<(Suite, Problem)> {
+    additions.folder(&folder)?;
+    let mut now = additions.reload()?;
+    // Settings of its own tell `boj/1000` from a group of `boj`.
+    if now.problem(id).is_none() && id.contains('/') && find_file(&folder, PROBLEM_FILE).is_none() {
+        additions.file(&folder.join(PROBLEM_FILE), io::empty())?;
+        now = additions.reload()?;
+    }
+    let problem = match (now.problem(id), id.rsplit_once('/')) {
+        (Some(problem), _) => problem.clone(),
+        // A pattern finds a folder only once it has a case or a solution.
+        (None, None) if suite.project.testcases.has_problem() => {
+            Problem { id: id.into(), folder, ..Problem::default() }
+        }
+        (None, None) => {
+            return refuse(format!(
+                "`{id}` would not be found as a problem; see `collections` and `ignore` in judge.toml"
+            ));
+        }
+        (None, Some((above, _))) => {
+            return refuse(format!(
+                "`{id}` would not be found as a problem; add collections = [\"{above}\"] to judge.toml"
+            ));
+        }
+    };
+    Ok((now, problem))
+}
+
+/// Validates the input, and returns the answer if a solution had to write it.
+fn examine(
+    setup: Setup,
+    suite: &mut Suite,
+    problem: &Problem,
+    case: &NewCase,
+) -> Result<Option<NamedTempFile>> {
+    let solver = match case.solver {
+        Some(_) if problem.interactor.is_some() => {
+            return refuse(format!(
+                "{} is interactive, so a solution alone writes no answer; leave out --answer-from",
+                problem.id
+            ));
+        }
+        Some(path) => Some(solution_named(suite, problem, path)?),
+        None => problem
+            .authoring
+            .reference
+            .clone()
+            .filter(|_| case.answer.is_none() && problem.interactor.is_none()),
+    };
+    if case.answer.is_none() && solver.is_none() && problem.checker.is_none() && problem.interactor.is_none()
+    {
+        return refuse(problem.fault.clone().unwrap_or(
+            "the case needs an answer: give --answer FILE or --answer-from SOURCE, or set `reference`".into(),
+        ));
+    }
+    if solver.is_none() && problem.authoring.validators.is_empty() {
+        return Ok(None);
+    }
+    // A reference stays in sight even where it lies among the test data.
+    for own in suite.problems.iter_mut().filter(|own| own.id == problem.id) {
+        own.authoring.reference.clone_from(&solver);
+    }
+    let sources = solver.iter().chain(problem.authoring.validators.iter().map(|helper| &helper.source));
+    setup.open(suite, sources.collect(), |workshop| {
+        let slot = &mut workshop.session.slot()?;
+        let input = TestFile::input(case.input, is_exact(problem), workshop.temporary)?;
+        Validators::build(workshop, problem, slot)?.check(&input, &[], &mut slot.judge)??;
+        let Some(solver) = &solver else { return Ok(None) };
+        let mut answer = NamedTempFile::new()?;
+        Program::build(workshop, "solution", solver, None, slot)?.solve(
+            problem,
+            &input,
+            &mut slot.solution,
+            &mut answer,
+        )??;
+        if answer.as_file().metadata()?.len() == 0 {
+            setup.warn(&format!("{} printed nothing, so the answer is empty", solver.label));
+        }
+        Ok(Some(answer))
+    })
+}
+
+/// Copies a case's files to `place` and beside it, and returns the name under which it is found.
+pub(super) fn write_case(
+    additions: &mut Additions,
+    problem: &Problem,
+    place: &Path,
+    input: &Path,
+    answer: Option<&Path>,
+) -> Result<String> {
+    let answer_place = answer.map(|_| Layout::of(problem).answer_for(place));
+    additions.copy(place, input)?;
+    answer_place.iter().zip(answer).try_for_each(|(place, answer)| additions.copy(place, answer))?;
+    additions.case_of(additions.reload()?.problem(&problem.id), place, answer_place.as_deref())
+}

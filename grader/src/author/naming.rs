@@ -1,0 +1,193 @@
+//! Names for new problems and cases, in the manner of the files that are there.
+
+use std::path::{Path, PathBuf};
+
+use super::{Result, refuse};
+use crate::config::normal_form;
+use crate::suite::{Problem, are_a_pair, is_clutter, label};
+
+/// Leaves room for an ending within the 255 bytes that file systems allow.
+const MAX_PART_BYTES: usize = 200;
+/// The cases that are asked how answers are named.
+const VOTERS: usize = 200;
+
+/// A name as the user typed it, tidied. `noun` is `problem` or `case`.
+pub fn checked(noun: &str, typed: &str) -> Result<String> {
+    let name = normal_form(typed.trim().trim_start_matches("./").trim_end_matches('/')).into_owned();
+    let parts = || name.split('/');
+    let cause = if name.is_empty() {
+        "it is empty"
+    } else if name.starts_with('/') || parts().any(|part| part == "..") {
+        "it leads out of the testcase folder"
+    } else if name.contains(|letter: char| letter.is_control() || letter == '\\')
+        || parts().any(str::is_empty)
+    {
+        "it holds a control character, a backslash or two slashes in a row"
+    } else if parts().any(|part| is_clutter(Path::new(part))) {
+        "hidden files and backups are never graded"
+    } else if parts().any(|part| part.len() > MAX_PART_BYTES) {
+        "it is too long for a file's name"
+    } else {
+        return Ok(name);
+    };
+    refuse(format!("`{typed}` cannot name a {noun}: {cause}"))
+}
+
+/// Where the files of one problem's new cases go.
+pub struct Layout<'a> {
+    problem: &'a Problem,
+    /// How the folder names its answers, the most usual way first.
+    rules: Vec<Rule>,
+}
+
+/// A way from an input's path to its answer's.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// The last `in` or `input` becomes this word.
+    Last(&'static str),
+    /// Every `in` becomes `out` and every `input` becomes `output`.
+    Every,
+    Append(&'static str),
+}
+
+impl Rule {
+    fn apply(self, input: &str) -> String {
+        let mut words: Vec<String> = Vec::new();
+        let mut previous = ' ';
+        for letter in input.chars() {
+            let goes_on = letter.is_ascii_alphabetic()
+                && previous.is_ascii_alphabetic()
+                && !(letter.is_ascii_uppercase() && previous.is_ascii_lowercase());
+            match words.last_mut().filter(|_| goes_on) {
+                Some(word) => word.push(letter),
+                None => words.push(letter.into()),
+            }
+            previous = letter;
+        }
+        let is_marker =
+            |word: &&mut String| ["in", "inp", "input", "inputs"].contains(&&*word.to_lowercase());
+        let mut markers = words.iter_mut().filter(is_marker);
+        match self {
+            Self::Last(new) => markers.next_back().into_iter().for_each(|word| *word = new.into()),
+            Self::Every => markers.for_each(|word| {
+                let end = if word.eq_ignore_ascii_case("inp") { 3 } else { 2 };
+                let out = [("IN", "OUT"), ("In", "Out")].into_iter().find(|(old, _)| word.starts_with(old));
+                word.replace_range(..end, out.map_or("out", |(_, new)| new));
+            }),
+            Self::Append(ending) => words.push(ending.into()),
+        }
+        words.concat()
+    }
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(problem: &'a Problem) -> Self {
+        let below = |path: &Path| label(&problem.folder, path);
+        let paired =
+            problem.cases.iter().filter_map(|case| Some((below(&case.input), below(case.answer.as_ref()?))));
+        let paired: Vec<_> = paired.take(VOTERS).collect();
+        let mut rules = vec![Rule::Last("out"), Rule::Last("ans"), Rule::Every, Rule::Append(".a")];
+        rules.extend(["output", "expected", "answer", "ou", "sol"].map(Rule::Last));
+        // With no example to follow, `input1.txt` goes with `output1.txt`.
+        rules.swap(
+            0,
+            if problem.cases.iter().any(|case| case.input.extension().is_none_or(|end| end != "in")) {
+                2
+            } else {
+                0
+            },
+        );
+        let votes =
+            |rule: &Rule| paired.iter().filter(|(input, answer)| rule.apply(input) == *answer).count();
+        rules.sort_by_cached_key(|rule| std::cmp::Reverse(votes(rule)));
+        Self { problem, rules }
+    }
+
+    pub fn answer_for(&self, input: &Path) -> PathBuf {
+        let input = input.strip_prefix(&self.problem.folder).unwrap_or(input).to_string_lossy();
+        let fits = |answer: &String| are_a_pair(&input, answer);
+        // `01.a` is only for inputs that have no ending.
+        let rules =
+            self.rules.iter().filter(|rule| !matches!(rule, Rule::Append(_)) || !input.ends_with(".in"));
+        self.problem
+            .folder
+            .join(rules.map(|rule| rule.apply(&input)).find(fits).unwrap_or(format!("{input}.a")))
+    }
+
+    pub fn input_named(&self, name: &str) -> PathBuf {
+        self.problem.folder.join(format!("{name}.in"))
+    }
+
+    /// The input's path for a new case with this name, or with the next free number.
+    pub fn new_input(&self, name: Option<&str>) -> Result<PathBuf> {
+        let Some(typed) = name else { return Ok(self.next_numbered()) };
+        let name = checked("case", typed.strip_suffix(".in").unwrap_or(typed))?;
+        match self.is_free(&name, &self.input_named(&name)) {
+            true => Ok(self.input_named(&name)),
+            false => refuse(format!(
+                "{} has a case `{name}` already, which is never overwritten; choose another --name",
+                self.problem.id
+            )),
+        }
+    }
+
+    fn next_numbered(&self) -> PathBuf {
+        let numbered =
+            self.problem.cases.iter().filter_map(|case| Some((case.name.parse::<u32>().ok()?, case)));
+        let last = numbered.max_by_key(|(number, _)| *number);
+        let mut number = last.map_or(0, |(number, _)| u64::from(number));
+        loop {
+            number += 1;
+            let name = format!("{number:0width$}", width = last.map_or(0, |(_, case)| case.name.len()));
+            let like_last =
+                last.map(|(_, case)| label(&self.problem.folder, &case.input).replace(&case.name, &name));
+            let like_last = like_last.filter(|path| path.contains(&name));
+            let input =
+                like_last.map_or_else(|| self.input_named(&name), |path| self.problem.folder.join(path));
+            if self.is_free(&name, &input) {
+                return input;
+            }
+        }
+    }
+
+    fn is_free(&self, name: &str, input: &Path) -> bool {
+        let problem = self.problem;
+        let names = problem.cases.iter().map(|case| &case.name);
+        let mut names = names.chain(problem.authoring.generated.iter().map(|(name, _)| name));
+        let answers = ["ans", "out"].map(|ending| problem.folder.join(format!("{name}.{ending}")));
+        let mut files = [input.to_owned(), self.answer_for(input)].into_iter().chain(answers);
+        !names.any(|taken| taken == name) && files.all(|path| path.symlink_metadata().is_err())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::Case;
+
+    #[test]
+    fn the_next_case_is_named_like_the_last() {
+        for (name, files, next) in [
+            ("9", ["9.in", "9.ans"], ["10.in", "10.ans"]),
+            ("a", ["a.in", "a.out"], ["1.in", "1.out"]),
+            ("01", ["01", "01.a"], ["02", "02.a"]),
+            ("1", ["in/1.txt", "out/1.txt"], ["in/2.txt", "out/2.txt"]),
+            ("1", ["in/1.in", "out/1.out"], ["in/2.in", "out/2.out"]),
+            (
+                "00",
+                ["input/input00.txt", "output/output00.txt"],
+                ["input/input01.txt", "output/output01.txt"],
+            ),
+            ("3", ["3/input.txt", "3/expected.txt"], ["4/input.txt", "4/expected.txt"]),
+            ("1", ["1.IN", "1.OUT"], ["2.IN", "2.OUT"]),
+        ] {
+            let folder = Path::new("/nowhere");
+            let [input, answer] = files.map(|file| folder.join(file));
+            let case = Case { name: name.into(), input, answer: Some(answer), ..Case::default() };
+            let problem = Problem { folder: folder.into(), cases: vec![case], ..Problem::default() };
+            let layout = Layout::of(&problem);
+            let input = layout.new_input(None).unwrap();
+            assert_eq!([input.clone(), layout.answer_for(&input)], next.map(|file| folder.join(file)));
+        }
+    }
+}

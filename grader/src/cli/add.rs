@@ -1,0 +1,130 @@
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use clap::Args;
+use tempfile::NamedTempFile;
+
+use super::authoring::{attend, command};
+use super::grading::Machine;
+use super::{Context, SUCCESS};
+use crate::author::add::{self, Added, NewCase, Request};
+use crate::model::{MIB, text};
+use crate::report::plain;
+use crate::report::terminal::Detail;
+use crate::suite::Suite;
+
+const MAX_FILE_BYTES: u64 = 1024 * MIB;
+const MAX_LISTED: usize = 12;
+
+/// Add a problem, a starter solution or cases; nothing is ever overwritten
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  grader add sum --lang cpp
+  echo 3 4 | grader add sum --input - --answer-from solutions/sum.cpp
+  grader add sum --input big.txt --answer big.ans --name secret/big")]
+pub struct Arguments {
+    /// The problem, new or not
+    problem: String,
+    /// Also write a starter solution in this language
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
+    /// Add a case with this input; - is standard input
+    #[arg(long, value_name = "FILE", help_heading = "One case")]
+    input: Option<PathBuf>,
+    /// Its answer [default: what the problem's reference prints]
+    #[arg(long, value_name = "FILE", requires = "input", alias = "output", help_heading = "One case")]
+    answer: Option<PathBuf>,
+    /// Take the answer from this solution
+    #[arg(
+        long,
+        value_name = "SOURCE",
+        requires = "input",
+        conflicts_with = "answer",
+        help_heading = "One case"
+    )]
+    answer_from: Option<PathBuf>,
+    /// Its name, such as secret/big [default: the next free number]
+    #[arg(long, requires = "input", help_heading = "One case")]
+    name: Option<String>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let suite = Suite::load(&context.folder)?;
+    if [&arguments.input, &arguments.answer].iter().all(|path| path.as_deref() == Some(Path::new("-"))) {
+        bail!("only one of --input and --answer can be standard input");
+    }
+    // Before signals are caught, so that Ctrl-C ends the wait for someone to type.
+    let input = arguments.input.as_deref().map(|path| receive(context, "input", path)).transpose()?;
+    let answer = arguments.answer.as_deref().map(|path| receive(context, "answer", path)).transpose()?;
+    let options = arguments.machine.options(&context.catch_signals()?)?;
+    let (input, answer) = (input.map(named).transpose()?, answer.map(named).transpose()?);
+    let request = Request {
+        problem: &arguments.problem,
+        language: arguments.lang.as_deref(),
+        case: input.as_ref().map(|input| NewCase {
+            name: arguments.name.as_deref(),
+            input: input.path(),
+            answer: answer.as_ref().map(NamedTempFile::path),
+            solver: arguments.answer_from.as_deref(),
+        }),
+    };
+    attend(context, &options, |setup| add::add(setup, &suite, &request), |added| show(context, &added))
+}
+
+/// A copy with no name, which nothing has to clean up. The original may be a pipe.
+fn receive(context: &Context, noun: &str, path: &Path) -> Result<File> {
+    let is_typed = path == Path::new("-");
+    if is_typed && io::stdin().is_terminal() {
+        context.console.say(&format!("type or paste the {noun}, then press Ctrl-D"));
+    }
+    let copy = || {
+        let too_large = || io::Error::other(format!("it is larger than {}", text::size(MAX_FILE_BYTES)));
+        let original: Box<dyn Read> = match is_typed {
+            true => Box::new(io::stdin()),
+            false if path.metadata()?.len() > MAX_FILE_BYTES => return Err(too_large()),
+            false => Box::new(File::open(path)?),
+        };
+        let mut copy = tempfile::tempfile()?;
+        let length = io::copy(&mut original.take(MAX_FILE_BYTES + 1), &mut copy)?;
+        if length > MAX_FILE_BYTES { Err(too_large()) } else { io::Seek::rewind(&mut copy).map(|()| copy) }
+    };
+    copy().with_context(|| format!("cannot read the {noun} {}", path.display()))
+}
+
+fn named(mut file: File) -> io::Result<NamedTempFile> {
+    let mut copy = NamedTempFile::new()?;
+    io::copy(&mut file, copy.as_file_mut()).map(|_| copy)
+}
+
+/// What was created, and what to do next.
+pub fn show(context: &Context, added: &Added) -> Result<u8> {
+    let (console, Added { problem, created, cases }) = (context.console, added);
+    let most = if console.detail == Detail::Verbose { usize::MAX } else { MAX_LISTED };
+    console.print(|out| {
+        created.iter().take(most).try_for_each(|path| writeln!(out, "created {}", plain(path)))?;
+        if created.len() > most {
+            writeln!(out, "and {}", text::count(created.len() - most, "more file"))?;
+        }
+        match (created.len(), cases.len(), problem.cases.len()) {
+            (0, _, all) => {
+                writeln!(out, "{} is here already, with {}", plain(&problem.id), text::count(all, "case"))
+            }
+            (_, 0 | 1, _) => Ok(()),
+            (_, new, _) => writeln!(out, "added {} to {}", text::count(new, "case"), plain(&problem.id)),
+        }
+    })?;
+    console.warn(problem.fault.as_slice());
+    let id = if problem.id.starts_with('-') { format!("./{}", problem.id) } else { problem.id.clone() };
+    let next = match (problem.solutions.is_empty(), problem.cases.is_empty()) {
+        (_, true) => command(context, ["add", &id, "--input", "FILE", "--answer", "FILE"]),
+        (true, _) => command(context, ["add", &id, "--lang", "cpp"]),
+        _ => command(context, ["run", &id]),
+    };
+    console.say(&format!("next: {next}"));
+    Ok(SUCCESS)
+}

@@ -1,0 +1,58 @@
+//! What `add`, `generate`, `check` and `stress` share: a status line, warnings and interruption.
+
+use std::collections::BTreeSet;
+use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Context;
+use crate::author::{Notice, Setup, Trouble};
+use crate::model::Outcome;
+use crate::report::terminal::Detail;
+use crate::report::{plain, shell_word};
+use crate::run::Options;
+
+/// Does a job, with what it is doing shown on a terminal, and then `show`s what came of it.
+pub fn attend<T>(
+    context: &Context,
+    options: &Options,
+    job: impl FnOnce(Setup) -> Result<T, Trouble>,
+    show: impl FnOnce(T) -> Result<u8>,
+) -> Result<u8> {
+    let console = context.console;
+    let is_live = std::io::stderr().is_terminal() && console.detail != Detail::Quiet;
+    let line = if is_live { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
+    line.set_style(ProgressStyle::with_template("{elapsed:>3} {wide_msg}")?);
+    line.enable_steady_tick(Duration::from_millis(100));
+    let warned = Mutex::new(BTreeSet::new());
+    let notify = |notice: Notice| match notice {
+        Notice::Status(text) => line.set_message(plain(text)),
+        Notice::Warning(text) => {
+            if warned.lock().unwrap_or_else(PoisonError::into_inner).insert(text.to_owned()) {
+                line.suspend(|| console.warn(&[text.to_owned()]));
+            }
+        }
+    };
+    let outcome = job(Setup { host: context.host, options, notify: &notify });
+    line.finish_and_clear();
+    let stopped = options.cancel.signal().map(|signal| Outcome::Stopped(signal).exit_code());
+    match (outcome, stopped) {
+        (Ok(outcome), _) => show(outcome).map(|code| stopped.unwrap_or(code)),
+        (Err(_), Some(code)) => {
+            console.say("interrupted");
+            Ok(code)
+        }
+        (Err(trouble), None) => Err(trouble.into()),
+    }
+}
+
+/// A command of ours, ready to be pasted into a shell.
+pub fn command<'a>(context: &Context, words: impl IntoIterator<Item = &'a str>) -> String {
+    let moved =
+        context.moved_to.iter().flat_map(|folder| ["-C".into(), shell_word(&folder.to_string_lossy())]);
+    let words: Vec<String> = moved.chain(words.into_iter().map(shell_word)).collect();
+    format!("grader {}", words.join(" "))
+}
