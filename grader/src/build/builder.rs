@@ -226,6 +226,7 @@ impl<'a> Builder<'a> {
             common: self.reaches.common(&source.reach),
             own,
             is_sanitized: sanitize,
+            folder: (source.path != source.entry).then(|| source.path.clone()),
         })
     }
 
@@ -269,6 +270,7 @@ impl<'a> Builder<'a> {
             common: self.reaches.common(&source.reach),
             own,
             is_sanitized: false,
+            folder: None,
         })
     }
 

@@ -29,6 +29,8 @@ pub struct Built {
     pub(super) common: Arc<Access>,
     pub(super) own: Access,
     pub(super) is_sanitized: bool,
+    /// The folder of a program that has several files.
+    pub(super) folder: Option<PathBuf>,
 }
 
 /// A program with its limits.
@@ -36,6 +38,8 @@ pub struct Built {
 pub struct Runnable {
     /// With the language's time factor. The memory is without its allowance for a runtime.
     pub limits: Limits,
+    /// The folder of a program that has several files.
+    pub folder: Option<PathBuf>,
     program: Arc<Program>,
     bounds: Bounds,
 }
@@ -75,6 +79,7 @@ impl Built {
         };
         Runnable {
             limits: Limits { time, ..limits },
+            folder: self.folder.clone(),
             program: Arc::new(Program { argv, env, access }),
             bounds,
         }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::case::Trial;
 use super::output::Output;
 use super::ruling::Ruling;
-use super::{Judged, Slot, checker, evidence, failure};
+use super::{Judged, Slot, checker, evidence, failure, surroundings};
 use crate::compare::{self, Difference};
 use crate::model::{Verdict, text};
 use crate::process::{Call, Failure, Finished, Stdin, Stop, Worker, is_disk_full, open_result};
@@ -20,7 +20,9 @@ pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
         match (failure::of_solution(&finished, limits, &call.bounds), missing_file, &trial.judge.checker) {
             (Some(failure), ..) => Ruling::from(failure),
             (None, Some(cause), _) => Ruling::from((Verdict::WrongAnswer, cause)),
-            (None, None, Some(checker)) => checker::check(trial, checker, output.reader()?, &mut slot.judge)?,
+            (None, None, Some(checker)) => {
+                checker::check_with_all(trial, checker, &mut output, &mut slot.judge)?
+            }
             (None, None, None) => {
                 difference = differ(trial, &mut output)?;
                 difference
@@ -53,12 +55,11 @@ fn run(
     output: &mut Output,
 ) -> Result<(Call, Finished, Option<String>), Failure> {
     let problem = trial.judge.problem;
-    let mut call = trial.solution.call();
+    let (mut call, mut placed) = surroundings::prepare(trial, worker)?;
     let mut stdin = trial.input.stdin()?;
-    let mut placed = 0;
     if let Some(name) = &problem.input_file {
         let path = worker.place(name);
-        placed = File::create(&path)
+        placed += File::create(&path)
             .and_then(|mut file| io::copy(&mut trial.input.reader()?, &mut file))
             .map_err(Failure::at("write", &path))?;
         stdin = Stdin::Bytes(&[]);

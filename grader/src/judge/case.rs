@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ruling::Ruling;
 use super::test_file::Tidy;
-use super::{Slot, TestFile, batch, failure, interactive};
+use super::{Slot, TestFile, failure, passes};
 use crate::build::{BuildFailure, Builder, Built, Runnable};
 use crate::cache::Digest;
 use crate::config::Protocol;
 use crate::model::{CaseResult, Limits, MIB, Mode, Verdict};
-use crate::process::{Failure, Usage};
-use crate::suite::{Case, Helper, Problem};
+use crate::process::{Failure, Usage, Worker};
+use crate::suite::{Case, Helper, Problem, Source};
 
 const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 1024 * MIB };
@@ -22,6 +22,8 @@ pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub(super) checker: Option<Assistant<'a>>,
     pub(super) interactor: Option<Assistant<'a>>,
+    pub(super) further_checkers: Vec<Assistant<'a>>,
+    pub(super) grader: Option<Runnable>,
 }
 
 /// A checker or an interactor, built.
@@ -40,6 +42,9 @@ pub struct Judged {
     pub fraction: f64,
     /// The case's score, where a package's validator gave one outright.
     pub points: Option<f64>,
+    /// All that a package's validator said, where the result's message is only its start.
+    #[serde(default)]
+    pub feedback: Option<String>,
     /// A digest of a wrong output.
     pub output_digest: Option<String>,
     #[serde(skip)]
@@ -66,6 +71,15 @@ pub(super) struct Trial<'a> {
     pub answer: Option<TestFile>,
     /// A folder for the grader's own temporary files.
     pub temporary: PathBuf,
+    /// Which run of a multi-pass case this is, from 1.
+    pub pass: usize,
+}
+
+impl Trial<'_> {
+    /// A checker's or interactor's working folder. Later passes find what earlier ones left there.
+    pub fn feedback_folder(&self, worker: &mut Worker) -> Result<PathBuf, Failure> {
+        Ok(if self.pass == 1 { worker.fresh_scratch()? } else { worker.scratch() }.to_owned())
+    }
 }
 
 /// A generator, validator, checker or interactor, under the limits that those have.
@@ -82,19 +96,27 @@ impl<'a> Judge<'a> {
                 "with protocol = \"icpc\" the interactor gives the verdict; remove `checker`".into(),
             ));
         }
-        let mut build = |role, helper: &'a Helper| match builder.build(&helper.source, &mut slot.judge) {
-            Ok(built) => {
-                Ok(Assistant { role, helper, runnable: helper_runnable(&built, problem.checker_time), built })
+        let mut built = |role, source: &Source| match builder.build(source, &mut slot.judge) {
+            Err(BuildFailure::Compile(said)) => {
+                Err(BuildFailure::Judge(format!("the {role} {} does not build:\n{said}", source.label)))
             }
-            Err(BuildFailure::Compile(said)) => Err(BuildFailure::Judge(format!(
-                "the {role} {} does not build:\n{said}",
-                helper.source.label
-            ))),
-            Err(other) => Err(other),
+            other => other,
+        };
+        let grader = problem.grader.as_ref().map(|source| built("grader", source)).transpose()?;
+        let grader = grader.map(|built| helper_runnable(&built, None));
+        let mut build = |role, helper: &'a Helper| {
+            let built = built(role, &helper.source)?;
+            let runnable = helper_runnable(&built, problem.checker_time);
+            Ok::<_, BuildFailure>(Assistant { role, helper, runnable, built })
         };
         let checker = problem.checker.as_ref().map(|helper| build("checker", helper)).transpose()?;
         let interactor = problem.interactor.as_ref().map(|helper| build("interactor", helper)).transpose()?;
-        Ok(Self { problem, checker, interactor })
+        let further_checkers = problem
+            .further_checkers
+            .iter()
+            .map(|helper| build("checker", helper))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { problem, checker, interactor, further_checkers, grader })
     }
 
     /// Changes whenever a program of the judge does, or a setting that all cases share.
@@ -108,7 +130,8 @@ impl<'a> Judge<'a> {
             problem.checker_time,
         );
         let mut digest = Digest::new("judge").with(format!("{settings:?}"));
-        for Assistant { role, helper, built, .. } in self.checker.iter().chain(&self.interactor) {
+        let assistants = self.checker.iter().chain(&self.interactor).chain(&self.further_checkers);
+        for Assistant { role, helper, built, .. } in assistants {
             digest
                 .add(role)
                 .add(builder.digest_with_modules(&helper.source, built))
@@ -151,11 +174,7 @@ impl<'a> Judge<'a> {
         };
         let input = TestFile::input(&case.input, tidy == Tidy::Nothing, &temporary)?;
         let answer = case.answer.as_ref().map(|path| TestFile::open(path, tidy, &temporary)).transpose()?;
-        let trial = Trial { judge: self, solution, case, input, answer, temporary };
-        match &self.interactor {
-            Some(interactor) => interactive::judge(&trial, interactor, slot),
-            None => batch::judge(&trial, slot),
-        }
+        passes::judge(Trial { judge: self, solution, case, input, answer, temporary, pass: 1 }, slot)
     }
 }
 
@@ -175,6 +194,7 @@ impl Judged {
             ..CaseResult::default()
         };
         let doubt = if ruling.verdict == Verdict::TimeLimit { failure::doubt(usage) } else { Doubt::None };
-        Self { result, fraction: ruling.fraction, points: ruling.points, output_digest: None, doubt }
+        let Ruling { fraction, points, feedback, .. } = ruling;
+        Self { result, fraction, points, feedback, output_digest: None, doubt }
     }
 }

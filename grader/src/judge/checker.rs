@@ -7,9 +7,28 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::case::{Assistant, Trial};
+use super::output::Output;
 use super::ruling::{self, Ruling};
 use crate::config::Protocol;
+use crate::model::Verdict;
 use crate::process::{Call, Failure, Stdin, Transcript, Worker};
+
+/// The ruling of the problem's checker, unless it accepts and a further one does not.
+pub fn check_with_all(
+    trial: &Trial,
+    checker: &Assistant,
+    output: &mut Output,
+    worker: &mut Worker,
+) -> Result<Ruling, Failure> {
+    let first = check(trial, checker, output.reader()?, worker)?;
+    for further in trial.judge.further_checkers.iter().filter(|_| first.verdict == Verdict::Accepted) {
+        let ruling = check(trial, further, output.reader()?, worker)?;
+        if ruling.verdict != Verdict::Accepted {
+            return Ok(ruling);
+        }
+    }
+    Ok(first)
+}
 
 pub fn check(
     trial: &Trial,
@@ -20,7 +39,7 @@ pub fn check(
     let mut copy =
         NamedTempFile::new_in(&trial.temporary).map_err(Failure::at("write in", &trial.temporary))?;
     io::copy(output, copy.as_file_mut()).map_err(Failure::at("write in", &trial.temporary))?;
-    let scratch = worker.fresh_scratch()?.to_owned();
+    let scratch = trial.feedback_folder(worker)?;
     let mut call = call(trial, checker, copy.path(), &scratch);
     call.extra.allow_reading(copy.path());
     let reopened = copy.reopen()?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::case::{Assistant, Trial};
 use super::ruling::{self, Ruling};
-use super::{Judged, Slot, checker, evidence, failure};
+use super::{Judged, Slot, checker, evidence, failure, surroundings};
 use crate::config::Protocol;
 use crate::model::{Speaker, Turn, Verdict, text};
 use crate::process::{Conversation, Failure, Stop, converse, open_result};
@@ -17,8 +17,9 @@ const PROMPT_END: Duration = Duration::from_secs(2);
 
 pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<Judged, Failure> {
     let protocol = trial.judge.problem.protocol;
-    let scratch = slot.judge.fresh_scratch()?.to_owned();
-    let solution_call = trial.solution.call();
+    let scratch = trial.feedback_folder(&mut slot.judge)?;
+    let (mut solution_call, placed) = surroundings::prepare(trial, &mut slot.solution)?;
+    solution_call.bounds.disk += placed;
     let mut call = checker::call(trial, interactor, &scratch.join(LOG), &scratch);
     call.bounds.wall += 2 * solution_call.bounds.wall;
     let talk = converse((&mut slot.solution, &solution_call), (&mut slot.judge, &call), |usage| {

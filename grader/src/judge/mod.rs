@@ -5,11 +5,15 @@ mod case;
 mod checker;
 mod evidence;
 mod failure;
+mod feedback;
+mod grader;
 mod interactive;
 mod output;
+mod passes;
 mod ruling;
 mod sanitizer;
 mod session;
+mod surroundings;
 mod test_file;
 
 pub use case::{Doubt, Judge, Judged, helper_runnable};

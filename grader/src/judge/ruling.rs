@@ -1,13 +1,12 @@
 //! What a checker or an interactor decided, by its exit code and what it wrote.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::case::{Assistant, Trial};
-use super::how_it_failed;
+use super::{feedback, how_it_failed};
 use crate::config::Protocol;
 use crate::model::{Scale, Verdict, text};
-use crate::process::{Call, End, Finished, Usage, open_result};
+use crate::process::{Call, End, Finished, Usage};
 
 const MESSAGE_LINES: usize = 8;
 const MESSAGE_CHARS: usize = 1000;
@@ -18,6 +17,8 @@ pub struct Ruling {
     pub fraction: f64,
     pub points: Option<f64>,
     pub message: String,
+    /// All that an ICPC validator said, where `message` is only its start.
+    pub feedback: Option<String>,
 }
 
 impl Ruling {
@@ -28,7 +29,8 @@ impl Ruling {
 
 impl From<(Verdict, String)> for Ruling {
     fn from((verdict, message): (Verdict, String)) -> Self {
-        Self { verdict, fraction: f64::from(verdict == Verdict::Accepted), points: None, message }
+        let fraction = f64::from(verdict == Verdict::Accepted);
+        Self { verdict, fraction, points: None, message, feedback: None }
     }
 }
 
@@ -117,6 +119,7 @@ fn testlib(code: i32, said: &str, scale: Scale) -> Result<Ruling, String> {
         0 => Ok((Verdict::Accepted, brief(said)).into()),
         1 | 2 | 4 | 8 => Ok((Verdict::WrongAnswer, brief(said)).into()),
         3 => Err(with_words("reported its own failure", said)),
+        7 if said.contains("points_info=") => Err("reported with `quitpi`, which is not implemented".into()),
         7 => share(
             number_after("points ", &[' '])
                 .flatten()
@@ -129,27 +132,29 @@ fn testlib(code: i32, said: &str, scale: Scale) -> Result<Ruling, String> {
     }
 }
 
-fn icpc(code: i32, said: &str, feedback: &Path, scale: Scale) -> Result<Ruling, String> {
-    let file = |name: &str| {
-        let mut bytes = Vec::new();
-        open_result(&feedback.join(name))?.take(64 << 10).read_to_end(&mut bytes).ok()?;
-        Some(text::from_bytes(&bytes)).filter(|text| !text.trim().is_empty())
-    };
+fn icpc(code: i32, said: &str, folder: &Path, scale: Scale) -> Result<Ruling, String> {
+    let file = |name| feedback::read(folder, name).filter(|text| !text.trim().is_empty());
     let said = file("judgemessage.txt").or_else(|| file("teammessage.txt")).unwrap_or(said.to_owned());
-    match (code, file("score_multiplier.txt").or_else(|| file("score.txt"))) {
-        (42, Some(score)) => share(
-            score.trim().parse().map_err(|_| with_words("wrote a score that is no number", &score))?,
-            scale,
-            &said,
-        ),
-        (42, None) => Ok((Verdict::Accepted, brief(&said)).into()),
-        (43, _) => Ok((Verdict::WrongAnswer, brief(&said)).into()),
-        _ => Err(with_words(&format!("exited with code {code}, not with 42 or 43"), &said)),
-    }
+    let verdict = match code {
+        42 => Verdict::Accepted,
+        43 => Verdict::WrongAnswer,
+        _ => return Err(with_words(&format!("exited with code {code}, not with 42 or 43"), &said)),
+    };
+    let ruling = Ruling::from((verdict, brief(&said)));
+    feedback::scored(
+        Ruling { feedback: (ruling.message != said.trim()).then_some(said), ..ruling },
+        folder,
+        scale,
+    )
 }
 
-fn share(points: f64, scale: Scale, said: &str) -> Result<Ruling, String> {
-    let whole = if let Scale::Share(whole) = scale { whole } else { 1.0 };
+pub fn share(points: f64, scale: Scale, said: &str) -> Result<Ruling, String> {
+    let (points, whole) = match scale {
+        // A case that is worth nothing, such as a sample, gives no scale.
+        Scale::Share(0.0) => (points.min(1.0), 1.0),
+        Scale::Share(whole) => (points, whole),
+        _ => (points, 1.0),
+    };
     if !(0.0..=whole).contains(&points) {
         return Err(format!("gave {points} points, but a case has 0 to {whole}"));
     }
@@ -159,7 +164,7 @@ fn share(points: f64, scale: Scale, said: &str) -> Result<Ruling, String> {
         _ => Verdict::PartlyCorrect,
     };
     let fraction = if verdict == Verdict::Accepted { 1.0 } else { points / whole };
-    Ok(Ruling { verdict, fraction, points: None, message: brief(said) })
+    Ok(Ruling { fraction, ..(verdict, brief(said)).into() })
 }
 
 fn with_words(cause: &str, said: &str) -> String {

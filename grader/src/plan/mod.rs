@@ -23,6 +23,8 @@ pub struct Plan<'a> {
     pub authors: Vec<String>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+    /// Whether it only measures times for a package's limit. A solution then stops at its first TLE.
+    pub is_timing: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use super::pool::{Contestant, Pool};
 use super::queue::{Progress, Skipped, evidence_allowance};
 use crate::build::BuildFailure;
 use crate::cache::Digest;
-use crate::judge::{Judged, Slot};
+use crate::judge::{Judge, Judged, Slot};
 use crate::model::{CaseResult, SolutionResult, Verdict};
 use crate::plan::Task;
 use crate::score::{self, Mark};
@@ -45,11 +45,14 @@ pub fn conclude(
     result.groups.iter_mut().for_each(|group| group.message.clear());
 
     let fault = planned.fault.clone().map(BuildFailure::Judge);
+    let judge = progress.judge.clone().and_then(Result::ok);
     let unbuilt = fault.or(progress.judge.and_then(Result::err)).or(progress.program.and_then(Result::err));
     (result.verdict, result.message) = match unbuilt {
         Some(BuildFailure::Judge(cause)) => (Verdict::JudgeError, cause),
         Some(BuildFailure::Compile(said)) => (Verdict::CompileError, said),
-        None if !progress.results.is_empty() => return scored(pool, task, progress.results, result, slot),
+        None if !progress.results.is_empty() => {
+            return scored(pool, task, progress.results, result, judge.as_deref().zip(slot));
+        }
         _ => (Verdict::Skipped, INTERRUPTED.into()),
     };
     result.ok = result.verdict == Verdict::CompileError && solution.expectation.allows_compile_error();
@@ -61,13 +64,15 @@ fn scored(
     task: &Task,
     results: Vec<Option<Judged>>,
     mut result: SolutionResult,
-    slot: Option<&mut Slot>,
+    mut judge: Option<(&Judge, &mut Slot)>,
 ) -> Concluded {
     let (problem, expectation) = (pool.plan.problems[task.problem].problem, &task.solution.expectation);
     let (judged, is_finished) = in_order(pool, task, results);
     let marks = marks(problem, &task.cases, &judged);
-    let _ = slot;
-    let score = score::score(&problem.scoring, &marks);
+    let score = score::score_with(&problem.scoring, &marks, &mut |flags, results| match &mut judge {
+        Some((judge, slot)) if !pool.options.cancel.is_set() => judge.grade(slot, flags, results),
+        _ => Ok((Verdict::Skipped, 0.0)),
+    });
     let is_cut_short =
         pool.options.fail_fast && judged.iter().any(|case| case.result.verdict == Verdict::Skipped);
     result.partial = task.cases.len() < problem.cases.len() || is_cut_short || !is_finished;
@@ -125,13 +130,13 @@ fn in_order(pool: &Pool, task: &Task, results: Vec<Option<Judged>>) -> (Vec<Judg
 fn marks<'a>(problem: &'a Problem, cases: &[usize], judged: &'a [Judged]) -> Vec<Mark<'a>> {
     let mut marks: Vec<Mark> =
         problem.cases.iter().map(|case| Mark { name: &case.name, ..Mark::default() }).collect();
-    for (&case, Judged { result, fraction, points, .. }) in cases.iter().zip(judged) {
+    for (&case, Judged { result, fraction, points, feedback, .. }) in cases.iter().zip(judged) {
         marks[case] = Mark {
             name: &result.name,
             verdict: result.verdict,
             fraction: *fraction,
             points: *points,
-            message: &result.message,
+            message: feedback.as_ref().unwrap_or(&result.message),
         };
     }
     marks

@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use super::conclude::Concluded;
 use super::fingerprint::{Contents, Fingerprints};
-use super::{Options, pool};
+use super::twins::Twins;
+use super::{Options, pool, time_limit};
+use crate::build::Builder;
 use crate::judge::{Session, SessionError};
 use crate::model::{Event, FORMAT, ProblemResult, Report, Shard};
 use crate::plan::{Plan, Planned};
@@ -76,16 +78,41 @@ fn run<'a>(
     let sources = plan.tasks.iter().map(|task| &task.solution.source);
     let builder =
         session.builder(suite).expecting(sources).sanitizing(options.sanitize).reporting(&on_compile);
-    on_event(Event::Started {
-        solutions: plan.tasks.len(),
-        cases: plan.tasks.iter().map(|task| task.cases.len()).sum(),
-    });
-    let concluded = pool::run(plan, &session, &builder, options, on_event);
+    let concluded = run_with_derived_limits(plan, &session, &builder, options, on_event);
     report.sandbox = session.launcher.sandbox();
     report.warnings.extend(session.shortfall().filter(|_| concluded.is_ok()));
     drop(builder);
     session.close();
     concluded
+}
+
+fn run_with_derived_limits(
+    plan: &mut Plan,
+    session: &Session,
+    builder: &Builder,
+    options: &Options,
+    on_event: &(dyn Fn(Event) + Sync),
+) -> Result<Vec<Concluded>, SessionError> {
+    let twins = Twins::default();
+    let run = |plan: &Plan, on_event: &(dyn Fn(Event) + Sync)| match plan.tasks.is_empty() {
+        true => Ok(Vec::new()),
+        false => pool::run(plan, session, builder, options, &twins, on_event),
+    };
+    let derivation = time_limit::prepare(plan, &session.cache);
+    on_event(Event::Started {
+        solutions: plan.tasks.len(),
+        cases: plan.tasks.iter().chain(&derivation.timed.tasks).map(|task| task.cases.len()).sum(),
+    });
+    let timings = run(&derivation.timed, &|event| {
+        if let Event::Advanced { .. } = event {
+            on_event(event);
+        }
+    })?;
+    time_limit::derive(plan, derivation, &timings, &session.cache);
+    let concluded = run(plan, on_event)?;
+    let warnings = time_limit::margins(plan, &concluded, |plan| run(plan, &|_| {}))?;
+    plan.warnings.extend(warnings);
+    Ok(concluded)
 }
 
 fn problem_result(planned: &Planned) -> ProblemResult {

@@ -8,6 +8,8 @@ mod options;
 mod pool;
 mod queue;
 mod reuse;
+mod time_limit;
+mod twins;
 
 pub use grade::grade;
 pub use options::Options;

@@ -9,6 +9,7 @@ use super::conclude::{Concluded, conclude};
 use super::gate::Gate;
 use super::queue::{Job, Progress, Queue};
 use super::reuse::{Earlier, Reuse};
+use super::twins::Twins;
 use crate::build::{BuildFailure, Builder, Runnable};
 use crate::judge::{Doubt, Judge, Judged, Session, SessionError, Slot};
 use crate::model::{Event, Verdict};
@@ -35,6 +36,7 @@ pub struct Pool<'a> {
     has_work: Condvar,
     gate: Gate,
     reuse: Option<Reuse<'a>>,
+    twins: &'a Twins,
     concluded: Mutex<Vec<Option<Concluded>>>,
 }
 
@@ -44,6 +46,7 @@ pub fn run<'a>(
     session: &'a Session,
     builder: &'a Builder<'a>,
     options: &'a Options,
+    twins: &'a Twins,
     on_event: &'a (dyn Fn(Event) + Sync),
 ) -> Result<Vec<Concluded>, SessionError> {
     let most_at_once = plan.tasks.iter().map(|task| task.cases.len().max(1)).sum::<usize>().max(1);
@@ -58,6 +61,7 @@ pub fn run<'a>(
         has_work: Condvar::new(),
         gate: Gate::default(),
         reuse: options.reuse.then(|| Reuse::new(plan, session, builder)),
+        twins,
         concluded: Mutex::new(plan.tasks.iter().map(|_| None).collect()),
     };
     let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(SessionError::from)?;
@@ -159,7 +163,7 @@ impl<'a> Pool<'a> {
                 Doubt::Real => true,
             };
             let first = first?;
-            if !is_in_doubt(first.doubt) {
+            if !is_in_doubt(first.doubt) || self.plan.is_timing {
                 return Some(first);
             }
             self.gate.alone(|| {
@@ -176,12 +180,13 @@ impl<'a> Pool<'a> {
                 Some(second)
             })
         };
-        match self.reuse.as_ref().zip(contestant.earlier.as_ref()) {
+        let run = || match self.reuse.as_ref().zip(contestant.earlier.as_ref()) {
             Some((reuse, earlier)) => {
                 reuse.unless_known(earlier, judge, task.problem, task.cases[position], run)
             }
             None => run(),
-        }
+        };
+        self.twins.unless_known(judge.problem, task.solution, case, contestant.runnable.limits.time, run)
     }
 
     fn conclude(&self, task: usize, progress: Progress<'a, Contestant>, slot: &mut Slot) {
@@ -193,6 +198,9 @@ impl<'a> Pool<'a> {
             cases: planned.cases.len() - progress.results.iter().flatten().count(),
         });
         let concluded = conclude(self, task, progress, Some(slot));
+        if !self.plan.is_timing && !planned.solution.expectation.is_slow() {
+            self.twins.forget(self.plan.problems[planned.problem].problem, planned.solution);
+        }
         (self.on_event)(Event::Graded {
             problem: &self.plan.problems[planned.problem].problem.id,
             solution: &concluded.result,

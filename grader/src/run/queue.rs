@@ -58,7 +58,8 @@ impl Skipped {
         if verdict.is_failure() {
             let scoring = &plan.problems[task.problem].problem.scoring;
             self.cases.extend(score::ruled_out(scoring, &task.solution.expectation, case, verdict));
-            self.after = self.after.into_iter().chain(fail_fast.then_some(case)).min();
+            let stops = if plan.is_timing { verdict == Verdict::TimeLimit } else { fail_fast };
+            self.after = self.after.into_iter().chain(stops.then_some(case)).min();
         }
     }
 }

@@ -134,7 +134,7 @@ impl Sum<'_, '_> {
         }
         let (side, bound) = if points < lowest { ("below", lowest) } else { ("above", highest) };
         let [points, bound] = [points, bound].map(|number| text::decimal(number, 6));
-        let cause = format!("the score {points} of {} is {side} its bound of {bound}", node.name);
+        let cause = format!("scores {points} in {}, {side} the bound of {bound}", node.name);
         match self.tree.ranges_are_strict {
             true => self.score.fault = self.score.fault.take().or(Some(cause)),
             false => self.score.warnings.push(cause),

@@ -11,7 +11,7 @@ pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_sco
 
 pub fn read(package: &mut Package, manifest: &Manifest, data: &Folder) -> Result<(), ConfigError> {
     let mut root = node(manifest, data)?;
-    root.name = "the solution".into();
+    root.name = "total".into();
     for child in &mut root.children {
         if let Child::Group(secret) = child
             && secret.name == "secret"

@@ -56,7 +56,7 @@ pub fn read(package: &mut Package, manifest: &Manifest, data: &Folder) -> Result
     earlier.push(whole);
     let children = earlier.into_iter().filter(|node| !node.children.is_empty()).map(Child::Group).collect();
     package.problem.scoring = Scoring::Tree(Tree {
-        root: Node { name: "the solution".into(), children, highest: best, ..Node::default() },
+        root: Node { name: "total".into(), children, highest: best, ..Node::default() },
         is_scored: true,
         ranges_are_strict: true,
         skips_blocked: true,

@@ -64,7 +64,7 @@ pub fn read(problem: &mut Problem, testset: &Testset, points_are_percent: bool) 
         children.extend((0..problem.cases.len()).filter(is_loose).map(|case| leaf(case, &worth)));
         children.retain(|child| !child.cases().is_empty());
         children.sort_by_cached_key(|child| child.cases().first().copied());
-        let root = Node { name: "the solution".into(), children, ..Node::default() };
+        let root = Node { name: "total".into(), children, ..Node::default() };
         problem.scoring = Scoring::Tree(Tree { root, is_scored, ..Tree::default() });
     }
     Ok(())

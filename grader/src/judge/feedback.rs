@@ -1,0 +1,61 @@
+//! The score files that an ICPC validator leaves in its feedback folder.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::passes::NEXT_INPUT;
+use super::ruling::{Ruling, share};
+use crate::model::{Scale, Verdict, text};
+use crate::process::open_result;
+
+const SCORE: &str = "score.txt";
+const MULTIPLIER: &str = "score_multiplier.txt";
+
+/// The start of a file, if it is there.
+pub fn read(folder: &Path, name: &str) -> Option<String> {
+    let mut bytes = Vec::new();
+    open_result(&folder.join(name))?.take(64 << 10).read_to_end(&mut bytes).ok()?;
+    Some(text::from_bytes(&bytes))
+}
+
+/// The validator's verdict, with its score. The error continues "the checker …".
+pub fn scored(ruling: Ruling, folder: &Path, scale: Scale) -> Result<Ruling, String> {
+    let has_next_pass = folder.join(NEXT_INPUT).exists();
+    let given = [SCORE, MULTIPLIER].map(|name| read(folder, name).map(|text| (name, text)));
+    let is_strict = matches!(scale, Scale::Forbidden | Scale::Bounded(_) | Scale::Unbounded);
+    if ruling.verdict != Verdict::Accepted {
+        return match given.iter().flatten().next() {
+            _ if has_next_pass => Err(format!("rejected the output, but wrote {NEXT_INPUT}")),
+            Some((name, _)) if is_strict => Err(format!("rejected the output, but wrote {name}")),
+            _ => Ok(ruling),
+        };
+    }
+    if has_next_pass || scale == Scale::Unscored {
+        return Ok(ruling);
+    }
+    let (name, written) = match given {
+        [Some(_), Some(_)] => return Err(format!("wrote both {SCORE} and {MULTIPLIER}")),
+        [Some(one), None] | [None, Some(one)] => one,
+        _ if matches!(scale, Scale::Free | Scale::Unbounded) => {
+            return Err(format!("accepted the output, but wrote no {SCORE}"));
+        }
+        _ => return Ok(ruling),
+    };
+    let number = written.trim().parse().ok().filter(|number: &f64| number.abs() < 1e300);
+    let number = number.ok_or(format!("wrote `{:.40}` to {name}, which is no number", written.trim()))?;
+    let within = |most: f64| match (0.0..=most * (1.0 + 1e-9)).contains(&number) {
+        true => Ok(number.min(most)),
+        false => Err(format!("wrote {number} to {name}, which is not from 0 to {most}")),
+    };
+    match (scale, name) {
+        (Scale::Forbidden, _) => Err(format!("wrote {name} for a case that is pass-fail")),
+        (Scale::Fraction | Scale::Share(_), _) => share(number, Scale::Fraction, &ruling.message),
+        (Scale::Free | Scale::Unbounded, MULTIPLIER) => {
+            Err(format!("wrote {MULTIPLIER} for a case that has no maximum score"))
+        }
+        (_, MULTIPLIER) => Ok(Ruling { fraction: within(1.0)?, ..ruling }),
+        (Scale::Bounded(most), _) => Ok(Ruling { points: Some(within(most)?), ..ruling }),
+        (Scale::Unbounded, _) => Ok(Ruling { points: Some(within(f64::INFINITY)?), ..ruling }),
+        _ => Ok(Ruling { points: Some(number), ..ruling }),
+    }
+}

@@ -1,0 +1,62 @@
+//! Multi-pass problems: an ICPC validator can ask for another run, on an input that it writes.
+
+use std::fs;
+use std::io;
+
+use tempfile::NamedTempFile;
+
+use super::case::Trial;
+use super::{Judged, Slot, TestFile, batch, interactive};
+use crate::config::Protocol;
+use crate::model::{Verdict, text};
+use crate::process::{Failure, open_result};
+
+pub const NEXT_INPUT: &str = "nextpass.in";
+
+/// The result of the last pass, with the time and memory of the most demanding.
+pub fn judge(mut trial: Trial, slot: &mut Slot) -> Result<Judged, Failure> {
+    let (judge, problem) = (trial.judge, trial.judge.problem);
+    let has_validator =
+        problem.protocol == Protocol::Icpc && (judge.checker.is_some() || judge.interactor.is_some());
+    let (mut cpu_ms, mut wall_ms, mut memory_kib) = (0.0, 0.0, 0);
+    let mut _input_file;
+    loop {
+        let mut judged = match &judge.interactor {
+            Some(interactor) => interactive::judge(&trial, interactor, slot),
+            None => batch::judge(&trial, slot),
+        }?;
+        let result = &mut judged.result;
+        (cpu_ms, wall_ms) = (result.cpu_ms.max(cpu_ms), result.wall_ms.max(wall_ms));
+        memory_kib = result.memory_kib.max(memory_kib);
+        (result.cpu_ms, result.wall_ms, result.memory_kib) = (cpu_ms, wall_ms, memory_kib);
+
+        let asked = (has_validator && result.verdict == Verdict::Accepted)
+            .then(|| slot.judge.scratch().join(NEXT_INPUT))
+            .and_then(|path| Some((open_result(&path)?, path)));
+        let Some((mut next, path)) = asked else {
+            if problem.passes.is_some() && result.verdict.is_failure() {
+                result.message = format!("pass {}: {}", trial.pass, result.message);
+            }
+            return Ok(judged);
+        };
+        match problem.passes {
+            Some(most) if trial.pass < most => {}
+            Some(most) => {
+                let most = text::count(most, "run");
+                return Err(Failure::Other(format!(
+                    "the validator asks for more than `validation_passes`: {most}"
+                )));
+            }
+            None => {
+                let cause =
+                    format!("the validator wrote {NEXT_INPUT}, but the problem is not a multi-pass package");
+                return Err(Failure::Other(cause));
+            }
+        }
+        let mut copy = NamedTempFile::new_in(&trial.temporary)?;
+        io::copy(&mut next, &mut copy).and_then(|_| fs::remove_file(path))?;
+        trial.input = TestFile::input(copy.path(), true, &trial.temporary)?;
+        (_input_file, trial.pass) = (copy, trial.pass + 1);
+        slot.solution.fresh_scratch()?;
+    }
+}

@@ -1,0 +1,53 @@
+//! What a package gives a solution besides its input: arguments, and files in its working folder.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::case::Trial;
+use crate::process::{Call, Failure, Worker};
+
+/// The call of the solution, and the bytes that were put in its working folder.
+pub fn prepare(trial: &Trial, worker: &mut Worker) -> Result<(Call, u64), Failure> {
+    let mut call = trial.solution.call();
+    call.args.extend(trial.case.args.iter().map(Into::into));
+    let own = trial.solution.folder.as_ref().filter(|_| trial.judge.problem.is_package);
+    let mut placed = 0;
+    if let Some(folder) = &trial.case.files {
+        placed += copy_into(folder, &worker.place("")).map_err(Failure::at("copy", folder))?;
+    }
+    if let Some(folder) = own {
+        placed += link_into(folder, &worker.place("")).map_err(Failure::at("link the files of", folder))?;
+    }
+    Ok((call, placed))
+}
+
+fn copy_into(folder: &Path, target: &Path) -> io::Result<u64> {
+    let mut bytes = 0;
+    for entry in WalkDir::new(folder).min_depth(1).follow_links(true) {
+        let entry = entry?;
+        let copy = target.join(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
+        if entry.file_type().is_dir() {
+            fs::create_dir(copy)?;
+        } else if entry.file_type().is_file() {
+            bytes += fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(bytes)
+}
+
+/// The case's own files win.
+fn link_into(folder: &Path, target: &Path) -> io::Result<u64> {
+    let mut bytes = 0;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let link = target.join(entry.file_name());
+        if !link.exists() {
+            std::os::unix::fs::symlink(entry.path(), &link)?;
+            bytes += link.symlink_metadata()?.len();
+        }
+    }
+    Ok(bytes)
+}
