@@ -10,7 +10,7 @@ mod quantity;
 mod settings;
 mod suggest;
 
-pub use document::{ConfigError, Located, Place, find_file, read_text};
+pub use document::{ConfigError, Located, find_file, read_text};
 pub use glob::{Glob, normal_form};
 pub use language::{Language, Languages, Staging};
 pub use layers::{Layer, Resolved};

@@ -21,6 +21,6 @@ pub use results::{
     CaseResult, Change, Changes, FORMAT, GroupResult, ProblemResult, Report, Sandbox, Shard, SolutionResult,
 };
 pub use scoring::{Group, GroupScoring, Scale, Scoring};
-pub use totals::{Outcome, Totals};
+pub use totals::Outcome;
 pub use tree::{Child, Leaf, Node, Requirement, Total, Tree, VerdictRule};
 pub use verdict::Verdict;

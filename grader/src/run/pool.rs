@@ -14,6 +14,7 @@ use crate::build::{BuildFailure, Builder, Runnable};
 use crate::judge::{Doubt, Judge, Judged, Session, SessionError, Slot};
 use crate::model::{Event, Verdict};
 use crate::plan::Plan;
+use crate::process::Cancel;
 
 /// How soon an idle thread notices an interruption.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -79,12 +80,24 @@ pub fn run<'a>(
     Ok(concluded.into_iter().flatten().collect())
 }
 
+/// The other threads would otherwise wait for ever for the job of one that panicked.
+struct StopOnPanic<'a>(&'a Cancel);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.cancel();
+        }
+    }
+}
+
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Pool<'a> {
     fn work(&self, slot: &mut Slot) {
+        let _guard = StopOnPanic(&self.options.cancel);
         while let Some(job) = self.next_job() {
             match job {
                 Job::Prepare(problem) => {

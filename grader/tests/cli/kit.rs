@@ -163,6 +163,30 @@ impl Project {
         self
     }
 
+    /// Compiles a C program of the test's own, outside the project.
+    pub fn tool(&self, name: &str, source: &str) -> PathBuf {
+        let path = self.root.with_file_name(name);
+        fs::write(path.with_extension("c"), source).unwrap();
+        assert!(Command::new("cc").arg("-w").arg(path.with_extension("c")).arg("-o").arg(&path).status().unwrap().success());
+        path
+    }
+
+    /// A C statement that gives the process a name which only this project uses.
+    pub fn take_name(&self) -> String {
+        format!("pthread_setname_np(pthread_self(),{:?});", self.unique_name())
+    }
+
+    /// The living processes that have taken that name.
+    pub fn named_processes(&self) -> Vec<String> {
+        let stats = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| fs::read_to_string(entry.path().join("stat")).ok());
+        let name = format!("({}) ", self.unique_name());
+        stats.filter(|stat| stat.split_once(&name).is_some_and(|(_, rest)| !rest.starts_with('Z'))).collect()
+    }
+
+    fn unique_name(&self) -> &str {
+        self.root.parent().unwrap().file_name().unwrap().to_str().unwrap()
+    }
+
     /// Every file, with its content.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let files =

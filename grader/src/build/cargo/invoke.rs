@@ -202,6 +202,20 @@ impl<'a, 'l> Cargo<'a, 'l> {
     }
 
     fn attempt(&mut self, targets: &[&Target], folder: &Path) -> Result<Build, BuildFailure> {
+        let build = self.call(targets, folder)?;
+        let built: Vec<&Target> =
+            targets.iter().copied().filter(|target| build.executables.contains_key(&target.source)).collect();
+        // Cargo lists the sources of its executables only after a call in which nothing failed.
+        if build.failure.is_some()
+            && !built.is_empty()
+            && let Some(failure) = self.call(&built, folder)?.failure
+        {
+            return Err(failure);
+        }
+        Ok(build)
+    }
+
+    fn call(&mut self, targets: &[&Target], folder: &Path) -> Result<Build, BuildFailure> {
         let mut program = self.program.clone();
         program
             .env

@@ -8,6 +8,9 @@ use rustix::mm::{Advice, madvise};
 /// By these runs the worker has been through its start-up code, and then through all the rest.
 const TRIM_BEFORE_RUNS: [u64; 2] = [0, 2];
 const TRIM_EVERY: u64 = 256;
+/// Touching one page of a file maps up to megabytes around it, but never past its mapping's end.
+/// So the code is split into mappings of this size.
+const PIECE_BYTES: usize = 64 << 10;
 
 pub struct Footprint {
     runs: u64,
@@ -29,9 +32,14 @@ impl Footprint {
             }
             _ => None,
         });
-        Self {
-            runs: 0,
-            code: code.collect(),
+        let code: Vec<(usize, usize)> = code.collect();
+        for &(start, length) in &code {
+            for offset in (0..length).step_by(2 * PIECE_BYTES) {
+                // SAFETY: this advice changes how pages are read ahead, not what they hold.
+                let _ = unsafe { madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random) };
+            }
+        }
+        Self { runs: 0, code,
             peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok(),
         }
     }
