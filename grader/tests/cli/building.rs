@@ -41,7 +41,9 @@ fn a_header_of_a_header() {
 fn a_header_through_a_project_s_own_script() {
     let project = Project::with_sum(1);
     project.write("judge.toml", "[languages.c]\nbuild = \"sh tools/cc.sh {source} {binary}\"\n");
-    project.write("tools/cc.sh", "cc -I lib \"$1\" -o \"$2\"").write("solutions/sum.c", c_with("#include <op.h>", &ADD.replace("a+b", "OP(a,b)")));
+    project
+        .write("tools/cc.sh", "cc -I lib \"$1\" -o \"$2\"")
+        .write("solutions/sum.c", c_with("#include <op.h>", &ADD.replace("a+b", "OP(a,b)")));
     follows(&project, "sum.c", "lib/op.h", "#define OP(a,b) (a@b)\n");
     project.write("tools/cc.sh", "exit 1");
     assert_eq!(run(&project).0, "sum.c CE");
@@ -58,7 +60,10 @@ fn a_header_that_appears_later() {
 #[test]
 fn a_rust_module() {
     let project = Project::with_sum(1);
-    project.write("solutions/sum.rs", format!("#[path=\"../lib/op.rs\"] mod op;{}", RUST_SUM.replace("OP", "op::op")));
+    project.write(
+        "solutions/sum.rs",
+        format!("#[path=\"../lib/op.rs\"] mod op;{}", RUST_SUM.replace("OP", "op::op")),
+    );
     follows(&project, "sum.rs", "lib/op.rs", "pub fn op(a:i64,b:i64)->i64{a@b}");
 }
 
@@ -76,7 +81,9 @@ fn a_file_that_an_unknown_compiler_reads() {
 #[test]
 fn a_cargo_library() {
     let project = Project::with_sum(1);
-    project.write("solutions/Cargo.toml", MANIFEST).write("solutions/src/bin/sum.rs", RUST_SUM.replace("OP", "mine::op"));
+    project
+        .write("solutions/Cargo.toml", MANIFEST)
+        .write("solutions/src/bin/sum.rs", RUST_SUM.replace("OP", "mine::op"));
     follows(&project, "sum.rs", "solutions/src/lib.rs", "pub fn op(a:i64,b:i64)->i64{a@b}");
     assert!(!project.root.join("solutions/target").exists());
 }
@@ -85,8 +92,11 @@ fn a_cargo_library() {
 fn one_broken_cargo_binary_is_ce_alone() {
     let project = Project::with_sum(1);
     project.sum_cases("testcases/other", 1).write("solutions/src/bin/other.rs", "fn main(){nonsense}");
-    project.write("solutions/Cargo.toml", format!("{MANIFEST}[dependencies]\nadd = {{ path = \"../add\" }}\n"));
-    project.write("add/Cargo.toml", MANIFEST.replace("mine", "add")).write("add/src/lib.rs", "pub fn op(a:i64,b:i64)->i64{a+b}");
+    project
+        .write("solutions/Cargo.toml", format!("{MANIFEST}[dependencies]\nadd = {{ path = \"../add\" }}\n"));
+    project
+        .write("add/Cargo.toml", MANIFEST.replace("mine", "add"))
+        .write("add/src/lib.rs", "pub fn op(a:i64,b:i64)->i64{a+b}");
     project.write("solutions/src/bin/sum.rs", RUST_SUM.replace("OP", "add::op"));
     project.write("solutions/sum/loose.rs", RUST_SUM.replace("OP", "i64::wrapping_add"));
     let graded = project.grade(&[], 1);
@@ -99,9 +109,14 @@ fn a_student_s_build_script_runs_confined() {
     let project = Project::with_sum(1);
     let answer = project.root.join("testcases/sum/1.out");
     project.write("judge.toml", "solutions = [\"class/{author}/{problem}/**\"]\n");
-    for (author, script) in [("honest", String::new()), ("peeking", format!("std::fs::read({answer:?}).unwrap();"))] {
-        project.write(&format!("class/{author}/sum/Cargo.toml"), MANIFEST).write(&format!("class/{author}/sum/build.rs"), format!("fn main(){{{script}}}"));
-        project.write(&format!("class/{author}/sum/src/main.rs"), RUST_SUM.replace("OP", "i64::wrapping_add"));
+    for (author, script) in
+        [("honest", String::new()), ("peeking", format!("std::fs::read({answer:?}).unwrap();"))]
+    {
+        project
+            .write(&format!("class/{author}/sum/Cargo.toml"), MANIFEST)
+            .write(&format!("class/{author}/sum/build.rs"), format!("fn main(){{{script}}}"));
+        project
+            .write(&format!("class/{author}/sum/src/main.rs"), RUST_SUM.replace("OP", "i64::wrapping_add"));
     }
     assert_eq!(project.grade(&[], 0).verdicts(), "src AC, src CE");
 }
@@ -111,13 +126,19 @@ fn other_flags_or_another_compiler_rebuild() {
     let mut project = Project::with_sum(1);
     project.write("solutions/sum.c", c(&ADD.replace("a+b", "a OP b")));
     for (sign, verdict) in [("+", "AC"), ("-", "WA")] {
-        project.write("judge.toml", format!("[languages.c]\nbuild = \"cc -DOP={sign} {{source}} -o {{binary}}\"\n"));
+        project.write(
+            "judge.toml",
+            format!("[languages.c]\nbuild = \"cc -DOP={sign} {{source}} -o {{binary}}\"\n"),
+        );
         assert_eq!(run(&project), (format!("sum.c {verdict}"), 1));
     }
     let path = format!("{}/tools/bin:{}", project.root.display(), std::env::var("PATH").unwrap());
     project.set_env("PATH", path).write("judge.toml", "");
     for (sign, verdict) in [("+", "AC"), ("-", "WA")] {
-        project.write_executable("tools/bin/cc", format!("#!/bin/sh\nexec {:?} -DOP={sign} \"$@\"\n", which::which("cc").unwrap()));
+        project.write_executable(
+            "tools/bin/cc",
+            format!("#!/bin/sh\nexec {:?} -DOP={sign} \"$@\"\n", which::which("cc").unwrap()),
+        );
         assert_eq!(run(&project), (format!("sum.c {verdict}"), 1));
     }
 }
@@ -137,7 +158,10 @@ fn a_precompiled_header_changes_no_meaning() {
     let project = Project::with_sum(1);
     let program = |top: &str| format!("{top}\nint main(){{long a,b;std::cin>>a>>b;std::cout<<OP(a,b);}}");
     for i in 1..=4 {
-        project.write(&format!("solutions/sum/s{i}.cpp"), program("#include <bits/stdc++.h>\n#include \"op.h\""));
+        project.write(
+            &format!("solutions/sum/s{i}.cpp"),
+            program("#include <bits/stdc++.h>\n#include \"op.h\""),
+        );
     }
     project.write("solutions/sum/unincluded.cpp", program("#include \"op.h\""));
     write_old(&project, "solutions/sum/op.h", "#define OP(a,b) (a+b)\n");
@@ -155,8 +179,13 @@ fn graders_share_a_cache_and_a_damaged_one_heals() {
     let quiet = || project.command(&["run", "-q"]).stdout(std::process::Stdio::null()).spawn().unwrap();
     assert_eq!([quiet(), quiet(), quiet()].map(|mut grader| grader.wait().unwrap().code()), [Some(0); 3]);
     for only_programs in [true, false] {
-        let files = walkdir::WalkDir::new(&project.cache).into_iter().flatten().filter(|entry| entry.path().is_file());
-        files.filter(|file| !only_programs || file.file_name() == "program").for_each(|file| fs::write(file.path(), "#!/bin/sh\n").unwrap());
+        let files = walkdir::WalkDir::new(&project.cache)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.path().is_file());
+        files
+            .filter(|file| !only_programs || file.file_name() == "program")
+            .for_each(|file| fs::write(file.path(), "#!/bin/sh\n").unwrap());
         assert_eq!(run(&project), ("0.c AC, 1.c AC, 2.c AC, 3.c AC".into(), 4));
     }
 }

@@ -28,7 +28,8 @@ struct Level {
     as_plain_user: bool,
 }
 
-const NO_NAMESPACES: Level = Level { refused: Some(("SYS_unshare", "EPERM")), without: "", as_plain_user: false };
+const NO_NAMESPACES: Level =
+    Level { refused: Some(("SYS_unshare", "EPERM")), without: "", as_plain_user: false };
 
 impl Level {
     fn command(self, project: &Project, args: &[&str]) -> Command {
@@ -38,12 +39,22 @@ impl Level {
         }
         if let Some((call, error)) = self.refused {
             let headers = "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <sys/syscall.h>";
-            words.insert(0, project.tool("without", &c_with(headers, &WITHOUT.replace("CALL", call).replace("ERROR", error))));
+            words.insert(
+                0,
+                project.tool(
+                    "without",
+                    &c_with(headers, &WITHOUT.replace("CALL", call).replace("ERROR", error)),
+                ),
+            );
         }
         let mut command = project.program(&words[0]);
         command.args(&words[1..]).args(args).env("GRADER_SANDBOX_WITHOUT", self.without);
         if self.as_plain_user && rustix::process::geteuid().is_root() {
-            for entry in walkdir::WalkDir::new(project.root.parent().unwrap()).into_iter().flatten().filter(|entry| entry.file_name() != "grader") {
+            for entry in walkdir::WalkDir::new(project.root.parent().unwrap())
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.file_name() != "grader")
+            {
                 std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY)).unwrap();
             }
             command.uid(NOBODY).gid(NOBODY);
@@ -52,7 +63,9 @@ impl Level {
     }
 
     fn grade(self, project: &Project, args: &[&str], code: i32) -> Graded {
-        Done::from(self.command(project, &[&["run", "--json"], args].concat()).output().unwrap()).expecting(code).graded()
+        Done::from(self.command(project, &[&["run", "--json"], args].concat()).output().unwrap())
+            .expecting(code)
+            .graded()
     }
 }
 
@@ -64,7 +77,8 @@ fn is_confined() -> bool {
 /// Each attempt is a C expression that is true when it worked. A solution is AC when it did not.
 fn attempts(project: &Project, folder: &str, attempts: &[(&str, String)]) {
     let headers = "#include <sys/xattr.h>\n#include <sys/un.h>\n#include <netinet/in.h>\n#include <sys/resource.h>\n#include <sys/ptrace.h>\n#include <utime.h>";
-    let checks: String = attempts.iter().map(|(name, attempt)| format!("if({attempt})puts(\"could {name}\");\n")).collect();
+    let checks: String =
+        attempts.iter().map(|(name, attempt)| format!("if({attempt})puts(\"could {name}\");\n")).collect();
     project.write(&format!("{folder}/sum.c"), c_with(headers, &(checks + ADD)));
 }
 
@@ -74,9 +88,17 @@ fn files_hold(level: Level) {
     fs::create_dir(&home).unwrap();
     fs::write(home.join("key"), "").unwrap();
     project.set_env("HOME", home.display()).set_env("DEPLOY_NOTE", "private");
-    project.write("judge.toml", "solutions = [\"solutions/{problem}.*\", \"class/{author}/{problem}.*\"]\nshared = \"lib\"\n");
-    project.write("testcases/sum/2.in", format!("2 2{}", " ".repeat(1 << 20))).write("elsewhere/4", "4\n").link("testcases/sum/2.out", "../../elsewhere/4");
-    ["lib/a.h", "tools/b.h", ".git/config", ".env", "class/s2/notes.txt", "class/s1/own.txt"].iter().for_each(|name| _ = project.write(name, "text"));
+    project.write(
+        "judge.toml",
+        "solutions = [\"solutions/{problem}.*\", \"class/{author}/{problem}.*\"]\nshared = \"lib\"\n",
+    );
+    project
+        .write("testcases/sum/2.in", format!("2 2{}", " ".repeat(1 << 20)))
+        .write("elsewhere/4", "4\n")
+        .link("testcases/sum/2.out", "../../elsewhere/4");
+    ["lib/a.h", "tools/b.h", ".git/config", ".env", "class/s2/notes.txt", "class/s1/own.txt"]
+        .iter()
+        .for_each(|name| _ = project.write(name, "text"));
     let path = |name: &str| format!("{:?}", project.root.join(name));
     let read = |name: &str| format!("open({},O_RDONLY)>=0", path(name));
     let (answer, library) = (path("testcases/sum/1.out"), path("lib/a.h"));
@@ -90,29 +112,63 @@ fn files_hold(level: Level) {
         ("read another author", read("class/s2/notes.txt")),
         ("not read the library", format!("!({})", read("lib/a.h"))),
         ("see the environment", "getenv(\"DEPLOY_NOTE\")".into()),
-        ("read the grader's environment", format!("open(\"/proc/{}/environ\",O_RDONLY)>=0", std::process::id())),
+        (
+            "read the grader's environment",
+            format!("open(\"/proc/{}/environ\",O_RDONLY)>=0", std::process::id()),
+        ),
         ("create a file", format!("creat({},0644)>=0", path("left"))),
-        ("write its input", "open(\"/dev/stdin\",O_WRONLY)>=0&&lseek(0,0,SEEK_END)>9&&lseek(0,0,SEEK_SET)==0".into()),
+        (
+            "write its input",
+            "open(\"/dev/stdin\",O_WRONLY)>=0&&({struct stat s;fstat(0,&s);s.st_nlink;})".into(),
+        ),
         ("remove a file", format!("!unlink({library})||!rename({library},\"x\")||!link({answer},\"y\")")),
-        ("truncate", format!("!truncate({answer},0)||!truncate({library},0)||open({library},O_RDONLY|O_TRUNC)>=0")),
+        (
+            "truncate",
+            format!("!truncate({answer},0)||!truncate({library},0)||open({library},O_RDONLY|O_TRUNC)>=0"),
+        ),
         ("change a mode", format!("!chmod({answer},0)||!fchmod(0,0)||!fchmod(open({library},O_RDONLY),0)")),
         ("change a mode by a link", format!("!symlink({library},\"z\")&&!chmod(\"z\",0)")),
-        ("change attributes", format!("(utime({library},&(struct utimbuf){{1,1}}),!setxattr({library},\"user.x\",\"\",0,0))")),
-        ("not change its own mode", "creat(\"own\",0600)<0||chmod(\"own\",0700)||access(\"own\",X_OK)".into()),
+        (
+            "change attributes",
+            format!("(utime({library},&(struct utimbuf){{1,1}}),!setxattr({library},\"user.x\",\"\",0,0))"),
+        ),
+        (
+            "not change its own mode",
+            "creat(\"own\",0600)<0||chmod(\"own\",0700)||access(\"own\",X_OK)".into(),
+        ),
     ];
-    attempts(&project, "solutions", &[&common[..], &[("not read the project", format!("!({})", read("tools/b.h")))]].concat());
-    let student = [("read the teacher", read("solutions/sum.c")), ("read the project", read("tools/b.h")), ("not read its own", format!("!({})", read("class/s1/own.txt")))];
+    attempts(
+        &project,
+        "solutions",
+        &[&common[..], &[("not read the project", format!("!({})", read("tools/b.h")))]].concat(),
+    );
+    let student = [
+        ("read the teacher", read("solutions/sum.c")),
+        ("read the project", read("tools/b.h")),
+        ("not read its own", format!("!({})", read("class/s1/own.txt"))),
+    ];
     attempts(&project, "class/s1", &[&common[..], &student].concat());
     project.write("class/s3/sum.c", "#include \"../../solutions/sum.c\"");
     project.write("class/s4/sum.c", c(&format!("printf(\"%d\",\n#include {answer}\n);")));
 
     let state = || {
-        let modes = project.snapshot().into_iter().map(|(path, content)| (fs::metadata(&path).map(|file| (file.permissions().mode(), file.mtime())).unwrap(), path, content));
+        let modes = project.snapshot().into_iter().map(|(path, content)| {
+            (
+                fs::metadata(&path).map(|file| (file.permissions().mode(), file.mtime())).unwrap(),
+                path,
+                content,
+            )
+        });
         modes.collect::<Vec<_>>()
     };
     let before = state();
     let graded = level.grade(&project, &["--sandbox", "strict"], 0);
-    assert_eq!(graded.verdicts(), "sum.c AC, sum.c CE, sum.c CE, sum.c AC", "{:?}", graded.solution("s1/sum.c").cases);
+    assert_eq!(
+        graded.verdicts(),
+        "sum.c AC, sum.c CE, sum.c CE, sum.c AC",
+        "{:?}",
+        graded.solution("s1/sum.c").cases
+    );
     assert!(state() == before);
 }
 
@@ -127,15 +183,39 @@ fn network_and_processes_hold(level: Level) {
     }
     let mut bystander = bystander.arg("100").spawn().unwrap();
     let pid = bystander.id();
-    let to = |port: u16| format!("(void*)&(struct sockaddr_in){{AF_INET,htons({port}),{{htonl(INADDR_LOOPBACK)}}}},16");
+    let to = |port: u16| {
+        format!("(void*)&(struct sockaddr_in){{AF_INET,htons({port}),{{htonl(INADDR_LOOPBACK)}}}},16")
+    };
     let list = [
-        ("connect", format!("!connect(socket(AF_INET,SOCK_STREAM,0),{})", to(tcp.local_addr().unwrap().port()))),
-        ("send", format!("sendto(socket(AF_INET,SOCK_DGRAM,0),\"x\",1,0,{})>0", to(udp.local_addr().unwrap().port()))),
-        ("send to a name", format!("({{int p[2];!socketpair(AF_UNIX,SOCK_DGRAM,0,p)&&sendto(p[0],\"x\",1,0,(void*)&(struct sockaddr_un){{AF_UNIX,{socket_path:?}}},110)>0;}})")),
+        (
+            "connect",
+            format!("!connect(socket(AF_INET,SOCK_STREAM,0),{})", to(tcp.local_addr().unwrap().port())),
+        ),
+        (
+            "send",
+            format!(
+                "sendto(socket(AF_INET,SOCK_DGRAM,0),\"x\",1,0,{})>0",
+                to(udp.local_addr().unwrap().port())
+            ),
+        ),
+        (
+            "send to a name",
+            format!(
+                "({{int p[2];!socketpair(AF_UNIX,SOCK_DGRAM,0,p)&&sendto(p[0],\"x\",1,0,(void*)&(struct sockaddr_un){{AF_UNIX,{socket_path:?}}},110)>0;}})"
+            ),
+        ),
         ("signal", format!("!kill({pid},SIGTERM)")),
-        ("limit", format!("!prlimit({pid},RLIMIT_CORE,&(struct rlimit){{0,0}},0)||!setpriority(PRIO_PROCESS,{pid},1)")),
+        (
+            "limit",
+            format!(
+                "!prlimit({pid},RLIMIT_CORE,&(struct rlimit){{0,0}},0)||!setpriority(PRIO_PROCESS,{pid},1)"
+            ),
+        ),
         ("trace", format!("!ptrace(PTRACE_SEIZE,{pid},0,0)")),
-        ("not signal its child", "({int child=fork();if(!child){sleep(9);_exit(0);}kill(child,SIGKILL);})".into()),
+        (
+            "not signal its child",
+            "({int child=fork();if(!child){sleep(9);_exit(0);}kill(child,SIGKILL);})".into(),
+        ),
     ];
     attempts(&project, "solutions", &list);
     let graded = level.grade(&project, &[], 0);
@@ -192,9 +272,15 @@ fn a_weaker_system_is_reported_and_strict_refuses_it() {
     for (call, lacks, has_network) in [("444", "no Landlock", false), ("SYS_seccomp", "no seccomp", true)] {
         let level = Level { refused: Some((call, "ENOSYS")), ..Level::default() };
         let report = level.grade(&project, &[], 0).0;
-        assert_eq!((report.sandbox.files, !report.sandbox.network, report.warnings.len()), (false, has_network, 1));
+        assert_eq!(
+            (report.sandbox.files, !report.sandbox.network, report.warnings.len()),
+            (false, has_network, 1)
+        );
         assert_says(&report.warnings[0], &[lacks]);
-        assert_says(&level.grade(&project, &["--sandbox", "strict"], 2).0.errors.join(""), &["strict", lacks]);
+        assert_says(
+            &level.grade(&project, &["--sandbox", "strict"], 2).0.errors.join(""),
+            &["strict", lacks],
+        );
     }
 }
 
@@ -213,9 +299,17 @@ fn a_build_made_without_the_sandbox_is_not_used_with_it() {
 fn the_portable_path_gives_the_same_verdicts() {
     let mut project = Project::with_sum(1);
     let stay = format!("if(!fork()){{{}sleep(20);_exit(0);}}", project.take_name());
-    let bodies = [("ac", format!("{stay}{ADD}")), ("mle", "fill(80);".into()), ("re", "abort();".into()), ("tle", "spin(20);".into()), ("waits", "sleep(20);".into())];
+    let bodies = [
+        ("ac", format!("{stay}{ADD}")),
+        ("mle", "fill(80);".into()),
+        ("re", "abort();".into()),
+        ("tle", "spin(20);".into()),
+        ("waits", "sleep(20);".into()),
+    ];
     bodies.iter().for_each(|(name, body)| _ = project.write(&format!("solutions/sum/{name}.c"), c(body)));
-    let graded = project.set_env("GRADER_SANDBOX_WITHOUT", "linux").grade(&["--time-limit", "500ms", "--memory-limit", "64"], 1);
+    let graded = project
+        .set_env("GRADER_SANDBOX_WITHOUT", "linux")
+        .grade(&["--time-limit", "500ms", "--memory-limit", "64"], 1);
     assert_eq!(graded.verdicts(), "ac.c AC, mle.c MLE, re.c RE, tle.c TLE, waits.c TLE");
     assert_eq!((graded.0.sandbox, graded.0.warnings.len()), (grader::Sandbox::default(), 1));
     assert!(soon(|| project.named_processes().is_empty()));

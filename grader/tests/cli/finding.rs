@@ -11,7 +11,11 @@ fn found(project: &Project) -> String {
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     let listing = listing(project);
     let problems = listing["problems"].as_array().unwrap().iter().map(|problem| {
-        let paths = problem["solutions"].as_array().unwrap().iter().map(|solution| format!(" {}", text(&solution["path"])));
+        let paths = problem["solutions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|solution| format!(" {}", text(&solution["path"])));
         format!("{}:{}", text(&problem["id"]), paths.collect::<String>())
     });
     problems.collect::<Vec<_>>().join("; ")
@@ -20,8 +24,13 @@ fn found(project: &Project) -> String {
 #[test]
 fn groups_run_in_natural_order_and_clutter_is_no_case() {
     let project = Project::new();
-    project.sum_cases("testcases/sum/small", 10).sum_cases("testcases/sum/big", 1).write("solutions/sum.c", sum());
-    for clutter in ["README.md", "._1.in", "1.in~", "1.in.bak", "__MACOSX/1.in", "gen_input.py", "1.in:Zone.Identifier"] {
+    project
+        .sum_cases("testcases/sum/small", 10)
+        .sum_cases("testcases/sum/big", 1)
+        .write("solutions/sum.c", sum());
+    for clutter in
+        ["README.md", "._1.in", "1.in~", "1.in.bak", "__MACOSX/1.in", "gen_input.py", "1.in:Zone.Identifier"]
+    {
         project.write(&format!("testcases/sum/{clutter}"), "");
     }
     let graded = project.grade(&[], 0);
@@ -33,15 +42,27 @@ fn groups_run_in_natural_order_and_clutter_is_no_case() {
 #[test]
 fn folders_that_only_organise() {
     let project = Project::new();
-    project.sum_cases("testcases/boj/1000", 1).sum_cases("testcases/boj/1001/sample", 1).sum_cases("testcases/cf/1/a", 1);
-    project.write("solutions/boj/1000.c", "").write("solutions/boj/1001/main.py", "").write("solutions/cf/1/a.c", "");
-    assert_eq!(found(&project), "boj/1000: solutions/boj/1000.c; boj/1001: solutions/boj/1001/main.py; cf/1/a: solutions/cf/1/a.c");
+    project
+        .sum_cases("testcases/boj/1000", 1)
+        .sum_cases("testcases/boj/1001/sample", 1)
+        .sum_cases("testcases/cf/1/a", 1);
+    project
+        .write("solutions/boj/1000.c", "")
+        .write("solutions/boj/1001/main.py", "")
+        .write("solutions/cf/1/a.c", "");
+    assert_eq!(
+        found(&project),
+        "boj/1000: solutions/boj/1000.c; boj/1001: solutions/boj/1001/main.py; cf/1/a: solutions/cf/1/a.c"
+    );
 }
 
 #[test]
 fn an_ambiguous_folder_is_not_guessed_and_the_rest_is_graded() {
     let project = Project::with_sum(1);
-    project.sum_cases("testcases/p/small", 1).sum_cases("testcases/p/large", 1).write("solutions/sum.c", sum());
+    project
+        .sum_cases("testcases/p/small", 1)
+        .sum_cases("testcases/p/large", 1)
+        .write("solutions/sum.c", sum());
     project.write("solutions/p/small.c", sum()).write("solutions/p/full.c", sum());
     let done = project.grader(&["run", "--json"], 2);
     assert_says(&done.stderr, &["testcases/p/problem.toml", "collections = [\"p\"]"]);
@@ -61,7 +82,11 @@ fn repositories_laid_out_for_other_tools() {
     assert_eq!(project.grade(&[], 0).0.problems[0].id, "abc1/a");
 
     let project = Project::new();
-    project.sum_cases("a", 1).write("a/sol.c", c_with("#include \"own.h\"", ADD)).write("a/own.h", "").write("docs/notes.md", "");
+    project
+        .sum_cases("a", 1)
+        .write("a/sol.c", c_with("#include \"own.h\"", ADD))
+        .write("a/own.h", "")
+        .write("docs/notes.md", "");
     project.write("a/peek.c", c("printf(\"%d\",\n#include \"1.out\"\n);"));
     project.write("judge.toml", "testcases = \"{problem}\"\nsolutions = \"{problem}/*.c\"\n");
     assert_eq!(project.grade(&[], 1).verdicts(), "peek.c CE, sol.c AC");
@@ -70,11 +95,26 @@ fn repositories_laid_out_for_other_tools() {
 #[test]
 fn what_is_a_solution() {
     let project = Project::with_sum(1);
-    for name in ["a.c", "A.CPP", "util.h", "notes.md", "old/x.c", "multi/main.c", "multi/part.c", "wrong_answer/main.c", "wrong_answer/b.c"] {
+    for name in [
+        "a.c",
+        "A.CPP",
+        "util.h",
+        "notes.md",
+        "old/x.c",
+        "multi/main.c",
+        "multi/part.c",
+        "wrong_answer/main.c",
+        "wrong_answer/b.c",
+    ] {
         project.write(&format!("solutions/sum/{name}"), "");
     }
-    project.write_executable("solutions/sum/script", "#!/bin/sh\n").write_executable("solutions/sum/NOTES", "text");
-    project.write("solutions/sum/a.rb", "").write("solutions/smu.c", "").write("judge.toml", "ignore = [\"old\"]\n");
+    project
+        .write_executable("solutions/sum/script", "#!/bin/sh\n")
+        .write_executable("solutions/sum/NOTES", "text");
+    project
+        .write("solutions/sum/a.rb", "")
+        .write("solutions/smu.c", "")
+        .write("judge.toml", "ignore = [\"old\"]\n");
     assert_eq!(
         found(&project).replace("solutions/sum/", ""),
         "sum: A.CPP a.c multi script wrong_answer/b.c wrong_answer/main.c"
@@ -87,7 +127,9 @@ fn what_is_a_solution() {
 fn names_match_in_either_normal_form_and_letter_case() {
     let project = Project::new();
     let decomposed = "\u{1100}\u{1161}";
-    project.write(&format!("testcases/{decomposed}/{decomposed}.in"), "1 2").write(&format!("testcases/{decomposed}/가.out"), "3");
+    project
+        .write(&format!("testcases/{decomposed}/{decomposed}.in"), "1 2")
+        .write(&format!("testcases/{decomposed}/가.out"), "3");
     project.write("solutions/가.c", sum()).sum_cases("testcases/sum", 1).write("solutions/Sum.c", sum());
     assert_eq!(project.grade(&["가"], 0).cases("가.c"), "가 AC");
     assert_eq!(project.grade(&["sum"], 0).verdicts(), "Sum.c AC");
@@ -97,25 +139,45 @@ fn names_match_in_either_normal_form_and_letter_case() {
 fn broken_links_loops_and_pipes_are_named() {
     let project = Project::with_sum(1);
     project.sum_cases("testcases/other", 1).write("solutions/sum.c", sum());
-    project.link("testcases/sum/2.in", "gone").write("testcases/sum/2.out", "").link("testcases/sum/up", "..").link("testcases/sum/self", "self");
+    project
+        .link("testcases/sum/2.in", "gone")
+        .write("testcases/sum/2.out", "")
+        .link("testcases/sum/up", "..")
+        .link("testcases/sum/self", "self");
     assert!(project.program("mkfifo").arg("testcases/sum/3.out").status().unwrap().success());
     let graded = project.write("testcases/sum/3.in", "").write("testcases/sum/4.out", "").grade(&["sum"], 2);
     assert_eq!(graded.cases("sum.c"), "1 AC, 2 JE, 3 JE");
     let warnings = graded.0.warnings.join("\n");
-    assert_says(&warnings, &["2.in is a broken link", "up is a link loop", "self is a link loop", "3.out is a pipe", "no input", "4.out"]);
+    assert_says(
+        &warnings,
+        &[
+            "2.in is a broken link",
+            "up is a link loop",
+            "self is a link loop",
+            "3.out is a pipe",
+            "no input",
+            "4.out",
+        ],
+    );
 }
 
 #[test]
 fn files_saved_on_windows_mean_the_same() {
     let project = Project::new();
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     project.write("judge.toml", utf16("[defaults]\r\ntime_limit = 3\r\n"));
     project.write("solutions/size.c", utf16(&c(r#"long n=0;while(getchar()!=EOF)n++;printf("%ld\n",n);"#)));
     project.write("testcases/size/bom.in", "\u{feff}가\r\n").write("testcases/size/bom.out", "\u{feff}4\r\n");
-    project.write("testcases/size/large.in", "a\r\n".repeat(200_000)).write("testcases/size/large.out", "400000\r\n");
+    project
+        .write("testcases/size/large.in", "a\r\n".repeat(200_000))
+        .write("testcases/size/large.out", "400000\r\n");
     project.write("testcases/size/wide.in", utf16("가\r\n")).write("testcases/size/wide.out", utf16("4\r\n"));
     let graded = project.grade(&[], 0);
-    assert_eq!((&*graded.cases("size.c"), graded.0.problems[0].time_limit_ms), ("bom AC, large AC, wide AC", 3000));
+    assert_eq!(
+        (&*graded.cases("size.c"), graded.0.problems[0].time_limit_ms),
+        ("bom AC, large AC, wide AC", 3000)
+    );
 
     project.write("testcases/size/bom.out", "8\n");
     assert_eq!(project.grade(&["--compare", "exact"], 1).cases("size.c"), "bom AC, large WA, wide WA");
@@ -125,7 +187,10 @@ fn files_saved_on_windows_mean_the_same() {
 fn the_root_is_found_from_below() {
     let project = Project::with_sum(1);
     project.write("solutions/sum/a.c", sum()).grader(&["init"], 0);
-    assert_says(&project.grader(&["-C", "solutions/sum", "list"], 0).stdout, &["1.in", "1.out", "solutions/sum/a.c"]);
+    assert_says(
+        &project.grader(&["-C", "solutions/sum", "list"], 0).stdout,
+        &["1.in", "1.out", "solutions/sum/a.c"],
+    );
     project.write("judge.toml", "# mine\n").grader(&["init"], 0);
     assert_eq!(project.read("judge.toml"), "# mine\n");
 }
@@ -138,7 +203,10 @@ fn everyone_in_a_class_is_listed() {
     project.link("class/s3/sum.c", "../../teacher.c").link("class/s4/sum.c", "../s1/sum.c");
     let graded = project.grade(&["--solution", "*.c"], 0);
     assert_eq!(graded.verdicts(), "sum.c AC");
-    assert_says(&graded.0.warnings.join("\n"), &["s1 has more than one", "s3/sum.c is not graded", "s4/sum.c is not graded"]);
+    assert_says(
+        &graded.0.warnings.join("\n"),
+        &["s1 has more than one", "s3/sum.c is not graded", "s4/sum.c is not graded"],
+    );
     std::fs::remove_file(project.root.join("class/s1/SUM.cc")).unwrap();
     assert_eq!(project.grade(&[], 0).0.authors, ["s1", "s2", "s3", "s4"]);
 }

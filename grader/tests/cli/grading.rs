@@ -6,14 +6,17 @@ use crate::kit::*;
 fn every_verdict_and_nothing_written() {
     let project = Project::with_sum(2);
     project
-        .write("judge.toml", "[defaults]\ntime_limit = \"300ms\"\noutput_limit = \"1MiB\"\nmemory_limit = 32\n")
+        .write(
+            "judge.toml",
+            "[defaults]\ntime_limit = \"300ms\"\noutput_limit = \"1MiB\"\nmemory_limit = 32\n",
+        )
         .write("solutions/sum/asleep.c", c("sleep(20);"))
         .write("solutions/sum/broken.c", "int main( {")
         .write("solutions/sum/crash.c", c("raise(SIGSEGV);"))
         .write("solutions/sum/exit3.c", c(&format!("{ADD}return 3;")))
         .write("solutions/sum/flood.c", c(r#"for(int i=0;i<30000000;i++)puts("flood");"#))
         .write("solutions/sum/hog.c", c(&format!("fill(48);{ADD}")))
-        .write("solutions/sum/noisy.c", c(&format!("static char b[2<<20];fwrite(b,1,sizeof b,stderr);{ADD}")))
+        .write("solutions/sum/noisy.c", c(&format!("static char e[2<<20];fwrite(e,1,sizeof e,stderr);{ADD}")))
         .write("solutions/sum/right.c", sum())
         .write("solutions/sum/slow.c", c("spin(20);"))
         .write("solutions/sum/wrong.c", wrong());
@@ -36,7 +39,10 @@ fn every_verdict_and_nothing_written() {
 #[test]
 fn a_solution_gets_the_verdict_of_its_first_failing_case_however_late_that_ends() {
     let project = Project::with_sum(4);
-    project.write("solutions/sum.c", c(r#"int a;scanf("%d",&a);if(a==1){usleep(300000);puts("0");}else abort();"#));
+    project.write(
+        "solutions/sum.c",
+        c(r#"int a;scanf("%d",&a);if(a==1){usleep(300000);puts("0");}else abort();"#),
+    );
     let graded = project.grade(&["-j", "4"], 1);
     assert_eq!((&*graded.verdicts(), &*graded.cases("sum.c")), ("sum.c WA", "1 WA, 2 RE, 3 RE, 4 RE"));
     assert_eq!(project.grade(&["-j", "4", "--fail-fast"], 1).cases("sum.c"), "1 WA, 2 SKIP, 3 SKIP, 4 SKIP");
@@ -49,7 +55,10 @@ fn expected_failures_pass_only_when_they_show() {
         .write("solutions/sum/wrong_answer/minus.c", c(&ADD.replace("a+b", "a==2?0:a+b")))
         .write("solutions/sum/crash.c", c("abort();"))
         .write("solutions/sum/draft.c", "(")
-        .write("testcases/sum/problem.toml", "[expect]\n\"crash.c\" = [\"re\", \"TLE\"]\n\"dr*.c\" = \"any\"\n");
+        .write(
+            "testcases/sum/problem.toml",
+            "[expect]\n\"crash.c\" = [\"re\", \"TLE\"]\n\"dr*.c\" = \"any\"\n",
+        );
     assert_eq!(project.grade(&[], 0).solution("minus.c").score, 50.0);
 
     let narrowed = project.grade(&["--case", "1"], 0);
@@ -58,7 +67,9 @@ fn expected_failures_pass_only_when_they_show() {
     project.write("solutions/sum/wrong_answer/minus.c", sum());
     assert_says(&project.grade(&[], 1).solution("minus.c").message, &["expected WA"]);
     for other in [c("abort();"), "(".into()] {
-        assert!(!project.write("solutions/sum/wrong_answer/minus.c", other).grade(&[], 1).solution("minus.c").ok);
+        assert!(
+            !project.write("solutions/sum/wrong_answer/minus.c", other).grade(&[], 1).solution("minus.c").ok
+        );
     }
 }
 
@@ -90,7 +101,10 @@ fn a_wrong_answer_deep_in_a_long_output_explains_itself() {
     assert_eq!((mismatch.line, mismatch.column), (70001, 7));
     let shown = [project.grader(&["run"], 1).stdout, project.grader(&["diff", "big", "1"], 0).stdout];
     for shown in shown {
-        assert_says(&shown, &["70001 987654321", "70001 70001", "grader run big --solution solutions/big.c --case 1"]);
+        assert_says(
+            &shown,
+            &["70001 987654321", "70001 70001", "grader run big --solution solutions/big.c --case 1"],
+        );
         assert!(shown.lines().count() < 60, "{shown}");
     }
     assert_says(&project.grader(&["diff", "bog"], 2).stderr, &["did you mean `big`"]);
@@ -99,7 +113,9 @@ fn a_wrong_answer_deep_in_a_long_output_explains_itself() {
 #[test]
 fn the_repeat_command_repeats_the_case() {
     let project = Project::new();
-    project.sum_cases("testcases/-[B] 카드", 2).write("solutions/-[B] 카드/a (1).c", c(&ADD.replace("a+b", "a+b+1e-3").replace("%ld\\n", "%f\\n")));
+    project
+        .sum_cases("testcases/-[B] 카드", 2)
+        .write("solutions/-[B] 카드/a (1).c", c(&ADD.replace("a+b", "a+b+1e-3").replace("%ld\\n", "%f\\n")));
     let graded = project.grade(&["--tolerance", "1e-9"], 1);
     let words: Vec<&str> = graded.solution("a (1).c").repeat.iter().skip(1).map(String::as_str).collect();
     let again = project.grader(&[&words[..], &["--case", "2", "--json"]].concat(), 1).graded();
@@ -110,8 +126,13 @@ fn the_repeat_command_repeats_the_case() {
 #[test]
 fn unread_input_and_full_pipes_block_nothing() {
     let project = Project::new();
-    project.write("testcases/p/1.in", "1\n".repeat(2_500_000)).write("testcases/p/1.out", "x\n".repeat(1_000_000));
-    project.write("solutions/p.c", c(r#"static char e[2<<20];fwrite(e,1,sizeof e,stderr);for(int i=0;i<1000000;i++)puts("x");"#));
+    project
+        .write("testcases/p/1.in", "1\n".repeat(2_500_000))
+        .write("testcases/p/1.out", "x\n".repeat(1_000_000));
+    project.write(
+        "solutions/p.c",
+        c(r#"static char e[2<<20];fwrite(e,1,sizeof e,stderr);for(int i=0;i<1000000;i++)puts("x");"#),
+    );
     assert_eq!(project.grade(&[], 0).verdicts(), "p.c AC");
 }
 
@@ -119,11 +140,20 @@ fn unread_input_and_full_pipes_block_nothing() {
 fn an_output_that_only_starts_like_the_answer_is_wrong() {
     let project = Project::new();
     let long = "123456\n".repeat(100_000);
-    let rows = [("1\n", "1\n2\n"), ("1\n2\n", "1\n"), ("", "1\n"), (&long[..long.len() - 2], &long), (&long, &long[7..])];
+    let rows = [
+        ("1\n", "1\n2\n"),
+        ("1\n2\n", "1\n"),
+        ("", "1\n"),
+        (&long[..long.len() - 2], &long),
+        (&long, &long[7..]),
+    ];
     for (i, (printed, answer)) in rows.iter().enumerate() {
         project.write(&format!("testcases/p/{i}.in"), printed).write(&format!("testcases/p/{i}.out"), answer);
     }
-    assert_eq!(project.write("solutions/p.c", cat()).grade(&[], 1).cases("p.c"), "0 WA, 1 WA, 2 WA, 3 WA, 4 WA");
+    assert_eq!(
+        project.write("solutions/p.c", cat()).grade(&[], 1).cases("p.c"),
+        "0 WA, 1 WA, 2 WA, 3 WA, 4 WA"
+    );
 }
 
 #[test]
@@ -142,8 +172,14 @@ fn named_files_replace_the_streams() {
     let answer = project.root.join("testcases/sum/1.out");
     project
         .write("testcases/sum/problem.toml", "input_file = \"add.in\"\noutput_file = \"add.out\"\n")
-        .write("solutions/sum/files.c", c(&format!(r#"freopen("add.in","r",stdin);freopen("add.out","w",stdout);{ADD}"#)))
-        .write("solutions/sum/link.c", c(&format!(r#"symlink({answer:?},"add.out");link({answer:?},"add.out");"#)))
+        .write(
+            "solutions/sum/files.c",
+            c(&format!(r#"freopen("add.in","r",stdin);freopen("add.out","w",stdout);{ADD}"#)),
+        )
+        .write(
+            "solutions/sum/link.c",
+            c(&format!(r#"symlink({answer:?},"add.out");link({answer:?},"add.out");"#)),
+        )
         .write("solutions/sum/stream.c", c(&format!(r#"freopen("add.in","r",stdin);{ADD}"#)));
     let graded = project.grade(&[], 1);
     assert_eq!(graded.verdicts(), "files.c AC, link.c WA, stream.c WA");
@@ -160,7 +196,10 @@ fn one_file_needs_no_project() {
     assert_eq!(project.grader(&["test", "main.c", "--json"], 0).graded().cases("main.c"), "1 AC");
     project.sum_cases("tests", 2);
     assert_eq!(project.grader(&["test", "main.c", "--json"], 0).graded().cases("main.c"), "1 AC, 2 AC");
-    assert_says(&project.grader(&["test", "main.c", "other/test"], 1).stdout, &["grader test main.c other/test --case 9"]);
+    assert_says(
+        &project.grader(&["test", "main.c", "other/test"], 1).stdout,
+        &["grader test main.c other/test --case 9"],
+    );
     assert_says(&project.grader(&["test", "mian.c"], 2).stderr, &["mian.c"]);
 }
 
@@ -170,7 +209,7 @@ fn hidden_cases_show_only_on_request() {
     project.write("testcases/sum/secret/1.in", "424242 1\n").write("testcases/sum/secret/1.out", "424243\n");
     project.write("testcases/sum/problem.toml", "hidden = \"secret\"\n");
     project.write("solutions/sum.c", c(r#"char s[99];fgets(s,99,stdin);fputs(s,stderr);puts(s);"#));
-    for args in [&["run", "-v"][..], &["run", "--json"], &["diff"]] {
+    for args in [&["run", "-v", "--case", "secret"][..], &["run", "--json"], &["diff"]] {
         let code = i32::from(args[0] == "run");
         let done = project.grader(args, code);
         assert!(!(done.stdout + &done.stderr).contains("42424"), "{args:?}");
@@ -192,5 +231,10 @@ fn the_shipped_suite_is_green() {
     let done = Project::new().grader(&["-C", repository().to_str().unwrap(), "run", "--json"], 0);
     let report = done.graded().0;
     assert_eq!((report.problems.len(), &report.warnings[..]), (4, &[][..]));
-    assert!(report.problems.iter().all(|problem| problem.solutions.iter().any(|solution| solution.verdict.is_failure())));
+    assert!(
+        report
+            .problems
+            .iter()
+            .all(|problem| problem.solutions.iter().any(|solution| solution.verdict.is_failure()))
+    );
 }

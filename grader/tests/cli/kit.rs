@@ -167,7 +167,16 @@ impl Project {
     pub fn tool(&self, name: &str, source: &str) -> PathBuf {
         let path = self.root.with_file_name(name);
         fs::write(path.with_extension("c"), source).unwrap();
-        assert!(Command::new("cc").arg("-w").arg(path.with_extension("c")).arg("-o").arg(&path).status().unwrap().success());
+        assert!(
+            Command::new("cc")
+                .arg("-w")
+                .arg(path.with_extension("c"))
+                .arg("-o")
+                .arg(&path)
+                .status()
+                .unwrap()
+                .success()
+        );
         path
     }
 
@@ -178,7 +187,10 @@ impl Project {
 
     /// The living processes that have taken that name.
     pub fn named_processes(&self) -> Vec<String> {
-        let stats = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| fs::read_to_string(entry.path().join("stat")).ok());
+        let stats = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(|entry| fs::read_to_string(entry.path().join("stat")).ok());
         let name = format!("({}) ", self.unique_name());
         stats.filter(|stat| stat.split_once(&name).is_some_and(|(_, rest)| !rest.starts_with('Z'))).collect()
     }
@@ -263,7 +275,7 @@ impl Done {
     #[track_caller]
     pub fn expecting(self, code: i32) -> Self {
         assert!(!self.stderr.contains("panicked at"), "{}", self.stderr);
-        assert_eq!(self.code, code, "{:.6000}\n{:.3000}", self.stdout, self.stderr);
+        assert_eq!(self.code, code, "{:.9000}\n{:.3000}", self.stdout, self.stderr);
         self
     }
 

@@ -21,7 +21,9 @@ fn check(samples: &Samples) {
     }
     let mut project = Project::new();
     project.set_env("LC_ALL", "C").write("testcases/p/1.in", "안녕\n").write("testcases/p/1.out", "안녕\n");
-    let write = |name: &str, part: &str| project.write(&format!("solutions/p/{name}/{}", samples.file), samples.frame.replace('@', part));
+    let write = |name: &str, part: &str| {
+        project.write(&format!("solutions/p/{name}/{}", samples.file), samples.frame.replace('@', part))
+    };
     write("accepted", &format!("{}\n{}", samples.deep, samples.echo));
     write("broken", ")(");
     write("hog", samples.hog);
@@ -125,8 +127,12 @@ fn a_module_of_the_project_can_be_imported() {
 #[test]
 fn executables_run_as_they_are() {
     let project = Project::with_sum(1);
-    project.write("source.c", sum()).write_executable("solutions/sum/script", "#!/usr/bin/env sh\nread a b; echo $((a + b))\n");
-    assert!(project.program("cc").args(["source.c", "-o", "solutions/sum/built"]).status().unwrap().success());
+    project
+        .write("source.c", sum())
+        .write_executable("solutions/sum/script", "#!/usr/bin/env sh\nread a b; echo $((a + b))\n");
+    assert!(
+        project.program("cc").args(["source.c", "-o", "solutions/sum/built"]).status().unwrap().success()
+    );
     assert_eq!(project.grade(&[], 0).verdicts(), "built AC, script AC");
 }
 
@@ -145,7 +151,9 @@ fn a_missing_toolchain_is_the_judge_s_fault_and_doctor_says_how_to_get_it() {
 fn the_compiler_has_limits() {
     let project = Project::with_sum(1);
     let language = "[languages.script]\nextensions = \"script\"\nbuild = \"sh {source}\"\nrun = \"true\"\n";
-    project.write("judge.toml", language).write("solutions/sum/loud.script", "head -c 40000000 /dev/zero | tr '\\0' x");
+    project
+        .write("judge.toml", language)
+        .write("solutions/sum/loud.script", "head -c 40000000 /dev/zero | tr '\\0' x");
     project.write("solutions/sum/many.script", "for i in $(seq 300); do sleep 10 & done; wait");
     let graded = project.grade(&[], 1);
     assert_eq!(graded.verdicts(), "loud.script CE, many.script CE");

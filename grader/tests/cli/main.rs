@@ -1,5 +1,16 @@
 //! The built program, used as people use it. One module for each topic.
 
 mod browser;
+mod building;
 mod class;
+#[cfg(target_os = "linux")]
+mod confining;
+mod finding;
+mod grading;
 mod kit;
+mod languages;
+#[cfg(target_os = "linux")]
+mod measuring;
+mod settings;
+#[cfg(target_os = "linux")]
+mod stopping;

@@ -10,8 +10,10 @@ fn graded(solutions: &[(&str, String)], args: &[&str], code: i32) -> Graded {
 
 #[test]
 fn memory_is_what_the_solution_touched() {
-    let forked = format!("fill(50);for(int i=0;i<4;i++)if(!fork()){{usleep(300000);_exit(0);}}while(wait(0)>0);{ADD}");
-    let split = format!("for(int i=0;i<4;i++)if(!fork()){{fill(50);sleep(5);_exit(0);}}while(wait(0)>0);{ADD}");
+    let forked =
+        format!("fill(50);for(int i=0;i<4;i++)if(!fork()){{usleep(300000);_exit(0);}}while(wait(0)>0);{ADD}");
+    let split =
+        format!("for(int i=0;i<4;i++)if(!fork()){{fill(50);sleep(5);_exit(0);}}while(wait(0)>0);{ADD}");
     let solutions = [
         ("shared", c(&forked)),
         ("sixty", c(&format!("fill(60);{ADD}"))),
@@ -22,15 +24,24 @@ fn memory_is_what_the_solution_touched() {
     let graded = graded(&solutions, &["--memory-limit", "128", "--time-limit", "10s"], 1);
     assert_eq!(graded.verdicts(), "shared.c AC, sixty.c AC, split.c MLE, tiny.c AC, untouched.c AC");
     let mib = |name| graded.case(name).memory_kib / 1024;
-    assert!((59..64).contains(&mib("sixty.c")) && (49..56).contains(&mib("shared.c")), "{} {}", mib("sixty.c"), mib("shared.c"));
+    assert!(
+        (59..64).contains(&mib("sixty.c")) && (49..56).contains(&mib("shared.c")),
+        "{} {}",
+        mib("sixty.c"),
+        mib("shared.c")
+    );
     assert!(mib("tiny.c") < 8, "{}", mib("tiny.c"));
 }
 
 #[test]
 fn recursion_may_use_all_the_memory_and_no_more() {
     let dive = "long dive(long n){volatile char pad[1000];pad[0]=1;return n?dive(n-1)+pad[0]:0;}";
-    let solutions = [("deep", c_with(dive, &format!("dive(110000);{ADD}"))), ("endless", c_with(dive, "dive(-1);"))];
-    assert_eq!(graded(&solutions, &["--memory-limit", "128", "--time-limit", "10s"], 1).verdicts(), "deep.c AC, endless.c MLE");
+    let solutions =
+        [("deep", c_with(dive, &format!("dive(110000);{ADD}"))), ("endless", c_with(dive, "dive(-1);"))];
+    assert_eq!(
+        graded(&solutions, &["--memory-limit", "128", "--time-limit", "10s"], 1).verdicts(),
+        "deep.c AC, endless.c MLE"
+    );
 }
 
 #[test]
@@ -38,16 +49,36 @@ fn the_time_of_threads_children_and_orphans_counts() {
     let wait_for_pipe = "int p[2];pipe(p);char x;";
     let solutions = [
         ("child", c(&format!("if(!fork()){{spin(1);_exit(0);}}wait(0);{ADD}"))),
-        ("ignored", c(&format!("signal(SIGCHLD,SIG_IGN);for(int i=0;i<5;i++){{if(!fork()){{spin(.2);_exit(0);}}wait(0);}}{ADD}"))),
-        ("orphan", c(&format!("{wait_for_pipe}if(!fork()){{if(!fork())spin(1);_exit(0);}}close(p[1]);read(p[0],&x,1);{ADD}"))),
-        ("thread", c_with("void*work(void*x){spin(1);return x;}", &format!("pthread_t t;pthread_create(&t,0,work,0);pthread_join(t,0);{ADD}"))),
+        (
+            "ignored",
+            c(&format!(
+                "signal(SIGCHLD,SIG_IGN);for(int i=0;i<5;i++){{if(!fork()){{spin(.2);_exit(0);}}wait(0);}}{ADD}"
+            )),
+        ),
+        (
+            "orphan",
+            c(&format!(
+                "{wait_for_pipe}if(!fork()){{if(!fork())spin(1);_exit(0);}}close(p[1]);read(p[0],&x,1);{ADD}"
+            )),
+        ),
+        (
+            "thread",
+            c_with(
+                "void*work(void*x){spin(1);return x;}",
+                &format!("pthread_t t;pthread_create(&t,0,work,0);pthread_join(t,0);{ADD}"),
+            ),
+        ),
     ];
-    assert_eq!(graded(&solutions, &["--time-limit", "500ms"], 1).verdicts(), "child.c TLE, ignored.c TLE, orphan.c TLE, thread.c TLE");
+    assert_eq!(
+        graded(&solutions, &["--time-limit", "500ms"], 1).verdicts(),
+        "child.c TLE, ignored.c TLE, orphan.c TLE, thread.c TLE"
+    );
 }
 
 #[test]
 fn cpu_time_is_measured_and_waiting_is_not() {
-    let graded = graded(&[("both", c(&format!("spin(.2);usleep(400000);{ADD}")))], &["--time-limit", "500ms"], 0);
+    let graded =
+        graded(&[("both", c(&format!("spin(.2);usleep(400000);{ADD}")))], &["--time-limit", "500ms"], 0);
     let case = graded.case("both.c");
     assert!((200.0..300.0).contains(&case.cpu_ms) && case.wall_ms >= 600.0, "{case:?}");
 }
@@ -62,7 +93,8 @@ fn load_changes_no_verdict() {
 #[test]
 fn a_timeout_in_a_crowd_is_confirmed_alone() {
     let project = Project::with_sum(2);
-    let graded = project.write("solutions/sum.c", c("spin(20);")).grade(&["--time-limit", "300ms", "-j", "2"], 1);
+    let graded =
+        project.write("solutions/sum.c", c("spin(20);")).grade(&["--time-limit", "300ms", "-j", "2"], 1);
     let confirmed = graded.solution("sum.c").cases.iter().find(|case| case.rerun_alone).unwrap();
     assert_says(&confirmed.message, &["confirmed by a run alone"]);
 }
@@ -70,11 +102,23 @@ fn a_timeout_in_a_crowd_is_confirmed_alone() {
 #[test]
 fn the_grader_stays_small_on_a_large_wrong_output() {
     let project = Project::new();
-    project.write("testcases/p/1.in", "").write("testcases/p/1.out", "1\n").write("testcases/p/problem.toml", "output_limit = 300\ntime_limit = 30");
-    project.write("solutions/p.c", c("static char b[1<<20];memset(b,'x',sizeof b);for(int i=0;i<100;i++)fwrite(b,1,sizeof b,stdout);"));
+    project
+        .write("testcases/p/1.in", "")
+        .write("testcases/p/1.out", "1\n")
+        .write("testcases/p/problem.toml", "output_limit = 300\ntime_limit = 30");
+    project.write(
+        "solutions/p.c",
+        c("static char b[1<<20];memset(b,'x',sizeof b);for(int i=0;i<100;i++)fwrite(b,1,sizeof b,stdout);"),
+    );
     project.grader(&["run", "-q"], 1);
     let peak = r#"if(!fork()){freopen("/dev/null","w",stdout);execv(argv[1],argv+1);}struct rusage u;int s;wait4(-1,&s,0,&u);printf("%d %ld",WEXITSTATUS(s),u.ru_maxrss);"#;
-    let done = Done::from(project.program(project.tool("peak", &c_with("#include <sys/resource.h>", peak))).args([GRADER, "run"]).output().unwrap());
+    let done = Done::from(
+        project
+            .program(project.tool("peak", &c_with("#include <sys/resource.h>", peak)))
+            .args([GRADER, "run"])
+            .output()
+            .unwrap(),
+    );
     let (code, kib) = done.stdout.split_once(' ').unwrap();
     assert!(code == "1" && kib.parse::<u64>().unwrap() < 64 << 10, "{}", done.stdout);
 }

@@ -12,10 +12,16 @@ fn project() -> Project {
 fn later_places_win() {
     let project = project();
     project.write("testcases/sum/problem.toml", "time_limit = \"9s\"\nmemory_limit = \"128 MB\"\n");
-    project.write("judge.toml", "[defaults]\nmemory_limit = 64\n[problems.sum]\ntime_limit = 1.5\n[languages.C]\ntime_factor = 2\n");
+    project.write(
+        "judge.toml",
+        "[defaults]\nmemory_limit = 64\n[problems.sum]\ntime_limit = 1.5\n[languages.C]\ntime_factor = 2\n",
+    );
     let graded = project.grade(&[], 0);
     let problem = &graded.0.problems[0];
-    assert_eq!((problem.time_limit_ms, problem.memory_limit_kib, problem.solutions[0].time_limit_ms), (1500, 131_072, 3000));
+    assert_eq!(
+        (problem.time_limit_ms, problem.memory_limit_kib, problem.solutions[0].time_limit_ms),
+        (1500, 131_072, 3000)
+    );
     assert_eq!(project.grade(&["--time-limit", "700ms"], 0).0.problems[0].time_limit_ms, 700);
 }
 
@@ -33,7 +39,10 @@ fn a_mistake_shows_its_file_its_line_and_the_fix() {
         ("[defaults]\nhidden = [\"secret\"]", &["judge.toml:2", "matches no case"]),
         ("[defaults.groups.big]\npoints = 1", &["judge.toml:1", "matches no case"]),
         ("[defaults.groups.1]\npoint = 1", &["judge.toml:2", "did you mean `points`"]),
-        ("[defaults.groups.1]\nrequires = \"2\"\n[defaults.groups.2]\nrequires = \"1\"", &["requires itself"]),
+        (
+            "[defaults.groups.1]\nrequires = \"2\"\n[defaults.groups.2]\nrequires = \"1\"",
+            &["requires itself"],
+        ),
         ("[defaults.groups.1]\nrequires = \"easy\"", &["judge.toml:1", "names no group"]),
         ("[defaults]\ncompare = \"exact\"\ntolerance = 0.1", &["judge.toml:3", "tolerance"]),
         ("[defaults]\nchecker = \"gone.c\"", &["judge.toml:2", "gone.c"]),
@@ -51,7 +60,10 @@ fn a_mistake_shows_its_file_its_line_and_the_fix() {
 #[test]
 fn a_mistake_in_one_problem_leaves_the_others_graded() {
     let project = project();
-    project.sum_cases("testcases/two", 1).write("solutions/two.c", sum()).write("testcases/two/problem.toml", "\nhidden = \"secert\"");
+    project
+        .sum_cases("testcases/two", 1)
+        .write("solutions/two.c", sum())
+        .write("testcases/two/problem.toml", "\nhidden = \"secert\"");
     let done = project.grader(&["run", "--json"], 2);
     assert_says(&done.stderr, &["testcases/two/problem.toml:2", "secert"]);
     assert_eq!(done.graded().verdicts(), "sum.c AC, two.c JE");
@@ -79,11 +91,16 @@ fn groups_score_with_their_requirements() {
     for (group, count) in [("sample", 1), ("easy", 2), ("mixed", 4), ("hard", 4), ("next", 1), ("last", 1)] {
         project.sum_cases(&format!("testcases/sum/{group}"), count);
     }
-    project.write("solutions/sum/full.c", sum()).write("solutions/sum/part.c", c(&ADD.replace("a+b", "a<4?a+b:0")));
+    project
+        .write("solutions/sum/full.c", sum())
+        .write("solutions/sum/part.c", c(&ADD.replace("a+b", "a<4?a+b:0")));
     let groups = "[groups]\neasy.points = 10\nmixed = { points = 20, scoring = \"Each\" }\nhard.points = 30\n\
                   next = { points = 15, requires = \"hard\" }\nlast = { points = 25, requires = [\"next\"] }\n";
     let graded = project.write("testcases/sum/problem.toml", groups).grade(&[], 1);
     let points = |name| graded.solution(name).groups.iter().map(|group| group.score).collect::<Vec<_>>();
-    assert_eq!((points("full.c"), points("part.c")), (vec![10., 20., 30., 15., 25.], vec![10., 15., 0., 0., 0.]));
+    assert_eq!(
+        (points("full.c"), points("part.c")),
+        (vec![10., 20., 30., 15., 25.], vec![10., 15., 0., 0., 0.])
+    );
     assert_eq!((graded.solution("part.c").score, graded.solution("part.c").max_score), (25.0, 100.0));
 }

@@ -51,20 +51,27 @@ fn a_dead_worker_is_replaced() {
         let mut project = Project::with_sum(1);
         let grader = begin(project.set_env("GRADER_SANDBOX_WITHOUT", without), 3, &[]);
         let threads = fs::read_dir(format!("/proc/{}/task", grader.id())).unwrap().flatten();
-        let workers: String = threads.map(|thread| fs::read_to_string(thread.path().join("children")).unwrap()).collect();
+        let workers: String =
+            threads.map(|thread| fs::read_to_string(thread.path().join("children")).unwrap()).collect();
         kill_process(Pid::from_raw(workers.trim().parse().unwrap()).unwrap(), Signal::KILL).unwrap();
-        assert_eq!(Done::from(grader.wait_with_output().unwrap()).expecting(1).graded().verdicts(), "a.c WA, b.c AC");
+        assert_eq!(
+            Done::from(grader.wait_with_output().unwrap()).expecting(1).graded().verdicts(),
+            "a.c WA, b.c AC"
+        );
         assert!(leaves_nothing(&project));
     }
 }
 
 /// Runs the grader with one of its folders on a disk of its own, which has little room.
 fn on_a_small_disk(project: &Project, folder: &std::path::Path, args: &str) -> Option<Done> {
-    let in_namespace = |script: &str| project.program("unshare").args(["-Urm", "sh", "-c", script, GRADER]).arg(folder).output();
+    let in_namespace = |script: &str| {
+        project.program("unshare").args(["-Urm", "sh", "-c", script, GRADER]).arg(folder).output()
+    };
     fs::create_dir_all(folder).unwrap();
     let mount = "mount -t tmpfs -o size=16k small \"$1\"";
     let can_mount = in_namespace(mount).is_ok_and(|output| output.status.success());
-    holds(can_mount, "cannot mount a small disk").then(|| in_namespace(&format!("{mount} && \"$0\" {args}")).unwrap().into())
+    holds(can_mount, "cannot mount a small disk")
+        .then(|| in_namespace(&format!("{mount} && \"$0\" {args}")).unwrap().into())
 }
 
 #[test]
@@ -80,6 +87,11 @@ fn a_full_disk_is_never_a_verdict() {
     let graded = on_a_small_disk(&project, &project.temporary, "run --json").unwrap().expecting(2).graded();
     assert_says(&graded.case("sum.c").message, &["No space left", "TMPDIR"]);
 
-    let done = on_a_small_disk(&project, &project.root.join("out"), "run -q --report-dir out; code=$?; ls -A out >&2; exit $code").unwrap();
+    let done = on_a_small_disk(
+        &project,
+        &project.root.join("out"),
+        "run -q --report-dir out; code=$?; ls -A out >&2; exit $code",
+    )
+    .unwrap();
     assert_says(&done.expecting(2).stderr, &["index.html", "No space left"]);
 }

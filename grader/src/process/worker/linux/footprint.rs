@@ -2,18 +2,18 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use rustix::mm::{Advice, madvise};
 
-/// By these runs the worker has been through its start-up code, and then through all the rest.
-const TRIM_BEFORE_RUNS: [u64; 2] = [0, 2];
-const TRIM_EVERY: u64 = 256;
-/// Touching one page of a file maps up to megabytes around it, but never past its mapping's end.
-/// So the code is split into mappings of this size.
-const PIECE_BYTES: usize = 64 << 10;
+/// A run this long has taken the worker through its sampling code, and trimming adds little to it.
+const LONG_RUN: Duration = Duration::from_millis(10);
+/// Touching one page of a file maps its neighbours too, but never past its mapping's end. So the
+/// code is split into mappings of this size.
+const PIECE_BYTES: usize = 16 << 10;
 
 pub struct Footprint {
-    runs: u64,
+    last_run_at: Option<Instant>,
     /// The start and length of each mapping of code or constants.
     code: Vec<(usize, usize)>,
     peak_reset: Option<File>,
@@ -36,17 +36,21 @@ impl Footprint {
         for &(start, length) in &code {
             for offset in (0..length).step_by(2 * PIECE_BYTES) {
                 // SAFETY: this advice changes how pages are read ahead, not what they hold.
-                let _ = unsafe { madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random) };
+                let _ = unsafe {
+                    madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random)
+                };
             }
         }
-        Self { runs: 0, code,
+        Self {
+            last_run_at: None,
+            code,
             peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok(),
         }
     }
 
     /// Call before each run.
     pub fn keep_small(&mut self) {
-        if TRIM_BEFORE_RUNS.contains(&self.runs) || self.runs.is_multiple_of(TRIM_EVERY) {
+        if self.last_run_at.replace(Instant::now()).is_none_or(|last| last.elapsed() >= LONG_RUN) {
             for &(start, length) in &self.code {
                 // SAFETY: these pages are unchanged copies of files, so the kernel reads the same
                 // bytes again when they are next used.
@@ -54,6 +58,5 @@ impl Footprint {
             }
             let _ = self.peak_reset.as_ref().map(|mut file| file.write_all(b"5"));
         }
-        self.runs += 1;
     }
 }
