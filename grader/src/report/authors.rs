@@ -34,9 +34,9 @@ pub fn feedback(report: &Report) -> Vec<(String, Report)> {
     let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
     for (index, problem) in report.problems.iter().enumerate() {
         for solution in &problem.solutions {
-            let Some(author) = solution.author.as_deref() else { continue };
+            let Some(&place) = solution.author.as_deref().and_then(|name| places.get(name)) else { continue };
             let own = SolutionResult { repeat: Vec::new(), mistake: None, host: None, ..solution.clone() };
-            reports[places[author]].problems[index].solutions.push(own);
+            reports[place].problems[index].solutions.push(own);
         }
     }
     folder_names(&names).into_iter().zip(reports).collect()

@@ -29,8 +29,12 @@ pub fn is_partial(solution: &SolutionResult) -> bool {
     solution.partial || solution.verdict == Verdict::Skipped || super::findings::has_judge_error(solution)
 }
 
-/// Everyone in the class, in the report's order; empty when there is no class.
+/// Everyone in the class, in the report's order; empty when there is no class. A shard has no totals
+/// to give, as work that another shard grades would look missing.
 pub fn students(report: &Report) -> Vec<Student<'_>> {
+    if report.shard.is_some() {
+        return Vec::new();
+    }
     let named = report.solutions().filter_map(|(_, solution)| solution.author.as_ref());
     let (mut students, mut places) = (Vec::new(), HashMap::new());
     for name in report.authors.iter().chain(named) {

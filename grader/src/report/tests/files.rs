@@ -34,6 +34,15 @@ fn feedback_holds_one_authors_results_and_nobody_elses_name() {
 }
 
 #[test]
+fn a_shard_of_a_class_gives_no_feedback() {
+    let (dir, mut shard) = (tempfile::tempdir().unwrap(), class());
+    shard.shard = Some(Default::default());
+    folder::write(&shard, dir.path()).unwrap();
+    assert_eq!(files(dir.path()).len(), 5);
+    assert!(!fs::read_to_string(dir.path().join("summary.md")).unwrap().contains("missing"));
+}
+
+#[test]
 fn only_our_own_stale_feedback_is_removed() {
     let (dir, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     folder::write(&class(), dir.path()).unwrap();
