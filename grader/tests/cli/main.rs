@@ -11,6 +11,8 @@ mod kit;
 mod languages;
 #[cfg(target_os = "linux")]
 mod measuring;
+mod released;
 mod settings;
+mod structure;
 #[cfg(target_os = "linux")]
 mod stopping;

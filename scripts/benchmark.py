@@ -1,0 +1,247 @@
+#!/usr/bin/env python3
+"""Time the grader beside a minimal baseline and other tools, on workloads that this script makes.
+
+Each figure is the median of ratios to a baseline that ran just before it. oj, verifyproblem and bt
+take part with --others, where they are on PATH (PyPI: online-judge-tools, problemtools, bapctools).
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+JOBS = "2"
+SUM = '#include <stdio.h>\nint main(void){long a,b;if(scanf("%ld %ld",&a,&b)!=2)return 1;printf("%ld\\n",a+b);}\n'
+CAT = "#include <unistd.h>\nint main(void){static char b[1<<16];for(long n;(n=read(0,b,sizeof b))>0;)write(1,b,n);}\n"
+CPP = (
+    "#include <bits/stdc++.h>\nusing namespace std;\n"
+    "int main(){vector<long> v(%d);cin>>v[0]>>v[1];cout<<accumulate(v.begin(),v.end(),0L)<<endl;}\n"
+)
+LEGACY_PACKAGE = "name: P\nlimits:\n  output: 64\n"
+MODERN_PACKAGE = (
+    "problem_format_version: 2025-09\nname: P\nuuid: 7c0e1f5a-3b52-4d0c-8f4e-2a9d6b1c3e70\n"
+    "limits:\n  time_limit: 2\n  output: 64\n"
+)
+
+Job = Callable[[], object]
+
+
+def seconds(job: Job) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def ratio(job: Job, baseline: Job, rounds: int) -> str:
+    ratios = sorted(1 / seconds(baseline) * seconds(job) for _ in range(rounds))
+    spread = f" ({ratios[0]:.2f} to {ratios[-1]:.2f})" if rounds > 1 else ""
+    return f"{statistics.median(ratios):.2f}x{spread}"
+
+
+@dataclass
+class Project:
+    """A project with the one problem `p`."""
+
+    root: Path
+    grader: str
+    cases: int = 0
+
+    def write(self, name: str, text: str) -> None:
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def add_case(self, given: str, answer: str) -> None:
+        self.cases += 1
+        self.write(f"testcases/p/{self.cases}.in", given)
+        self.write(f"testcases/p/{self.cases}.ans", answer)
+
+    def add_sums(self, count: int) -> None:
+        for number in range(count):
+            self.add_case(f"{number} 2\n", f"{number + 2}\n")
+
+    def add_binary(self, source: str) -> None:
+        """The grader and the baseline run this very file."""
+        self.write("sources/a.c", source)
+        (self.root / "solutions/p").mkdir(parents=True)
+        self.call("cc", "-O2", "-w", "sources/a.c", "-o", "solutions/p/a")
+        self.call("cc", "-O2", str(Path(__file__).resolve().with_name("baseline.c")), "-o", "baseline")
+
+    def call(self, *command: str, check: bool = True) -> str:
+        (self.root / ".cache").mkdir(exist_ok=True)
+        env = os.environ | dict.fromkeys(["GRADER_CACHE_DIR", "XDG_CACHE_HOME"], str(self.root / ".cache"))
+        done = subprocess.run(command, cwd=self.root, env=env, capture_output=True, text=True, check=False)
+        if check and done.returncode:
+            sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+        return done.stdout + done.stderr
+
+    def grade(self) -> None:
+        self.call(self.grader, "run", "-q", "-j", JOBS)
+
+    def grade_from_nothing(self) -> None:
+        shutil.rmtree(self.root / ".cache")
+        self.grade()
+
+    def baseline(self) -> None:
+        self.call("./baseline", "solutions/p/a", "testcases/p", str(self.cases), JOBS)
+
+    def verify(self, solutions: int = 1) -> None:
+        """A time counts only if every case is really run, confined, and accepted."""
+        report = json.loads(self.call(self.grader, "run", "-q", "--json", "--sandbox", "strict", "-j", JOBS))
+        cases = [case for solution in report["problems"][0]["solutions"] for case in solution["cases"]]
+        if [(case["verdict"], case["cached"]) for case in cases] != [("AC", False)] * self.cases * solutions:
+            sys.exit("the grader did not accept every case")
+
+    def other_tool(self, command: str, success: str, package: str = "") -> Job:
+        """With no network, since oj looks for updates, and with an empty folder for its builds."""
+        if package:
+            folder = self.root / "package"
+            shutil.rmtree(folder, ignore_errors=True)
+            shutil.copytree(self.root / "testcases/p", folder / "data/secret", copy_function=os.link)
+            shutil.copytree(self.root / "sources", folder / "submissions/accepted")
+            self.write("package/problem.yaml", package)
+
+        def run() -> None:
+            with tempfile.TemporaryDirectory() as scratch:
+                said = self.call("unshare", "-rn", "env", f"TMPDIR={scratch}", *command.split(), check=False)
+            if success not in said:
+                sys.exit(f"{command} did not accept the solution:\n{said[-2000:]}")
+
+        return run
+
+    def others(self, baseline: Job, builds: bool = False) -> list[str]:
+        """oj builds nothing; the other two always compile the solutions."""
+        tools = [
+            (f"oj test -j {JOBS} -t 2 -d testcases/p -f %s.%e -c solutions/p/a", "test success", ""),
+            (f"verifyproblem package -j {JOBS} -t 2 -p submissions", "OK: AC", LEGACY_PACKAGE),
+            (f"bt run -G -S -B -j {JOBS} --problem package", "ACCEPTED", MODERN_PACKAGE),
+        ]
+        for answer in (self.root / "testcases/p").glob("*.ans"):
+            os.link(answer, answer.with_suffix(".out"))
+        return [
+            f"{command.split()[0]} {ratio(self.other_tool(command, success, package), baseline, 1)}"
+            for command, success, package in tools[builds:]
+            if shutil.which(command.split()[0])
+        ]
+
+
+def small(project: Project, others: bool) -> list[str]:
+    """2,000 tiny cases, against the baseline"""
+    project.add_sums(2000)
+    project.add_binary(SUM)
+    project.verify()
+    ours = ratio(project.grade, project.baseline, 11)
+    return [f"grader {ours}", *(project.others(project.baseline) if others else [])]
+
+
+def large(project: Project, others: bool) -> list[str]:
+    """16 cases with 20 MB in and out, against the baseline"""
+    numbers = random.Random(1)
+    text = "".join(f"{numbers.randrange(10**8, 10**9)}\n" for _ in range(2_000_000))
+    for number in range(16):
+        project.add_case(f"{number}\n{text}", f"{number}\n{text}")
+    project.add_binary(CAT)
+    project.verify()
+    ours = ratio(project.grade, project.baseline, 11)
+    return [f"grader {ours}", *(project.others(project.baseline) if others else [])]
+
+
+def cold(project: Project, others: bool) -> list[str]:
+    """24 C++ solutions on 20 cases from an empty cache, against just compiling them"""
+    project.add_sums(20)
+    for number in range(24):
+        project.write(f"sources/s{number}.cpp", CPP % (number + 2))
+    shutil.copytree(project.root / "sources", project.root / "solutions/p")
+    project.verify(24)
+
+    def compile_all() -> None:
+        project.call("sh", "-c", f"ls sources | xargs -P {JOBS} -I @ g++ -std=gnu++20 -O2 sources/@ -o @.out")
+
+    ours = ratio(project.grade_from_nothing, compile_all, 2)
+    return [f"grader {ours}", *(project.others(compile_all, builds=True) if others else [])]
+
+
+def growth(project: Project, _: bool) -> list[str]:
+    """20,000 tiny cases, against 2,000"""
+    many, few = (Project(project.root / name, project.grader) for name in ("many", "few"))
+    for each, count in (many, 20000), (few, 2000):
+        each.add_sums(count)
+        each.write("solutions/p.c", SUM)
+        each.verify()
+    return [ratio(many.grade, few.grade, 3)]
+
+
+def regrade(project: Project, _: bool) -> list[str]:
+    """an unchanged C++ solution on 10 cases"""
+    project.add_sums(10)
+    project.write("solutions/p.cpp", CPP % 2)
+    project.verify()
+    return [f"{1000 * statistics.median(seconds(project.grade) for _ in range(31)):.0f} ms"]
+
+
+def memory(project: Project, _: bool) -> list[str]:
+    """the grader's peak memory for 1,000 solutions that are wrong on each of 100 cases, with all reports"""
+    for number in range(100):
+        project.add_case(f"{number} some input\n" * 40, f"{number} another answer\n" * 40)
+    project.add_binary(CAT)
+    for number in range(999):
+        os.link(project.root / "solutions/p/a", project.root / f"solutions/p/a{number}")
+    command = [project.grader, "-C", str(project.root), "run", "-q", "-j", JOBS, "--report-dir", "reports"]
+    env = os.environ | {"GRADER_CACHE_DIR": str(project.root / ".cache")}
+    process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
+    _pid, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) != 1:
+        sys.exit("the grader did not reject the solutions")
+    return [f"{usage.ru_maxrss / 1024:.0f} MiB"]
+
+
+def compare(project: Project, _: bool) -> list[str]:
+    """50 MB of output that is right but never byte-identical, per second of a whole run of one case"""
+    numbers = random.Random(1)
+    values = [numbers.uniform(1, 1e6) for _ in range(100_000)]
+    project.add_binary(CAT)
+    figures = []
+    for name, setting, printed, expected in [
+        ("tokens", 'compare = "tokens"', "{:.0f} ", "{:.0f}\n"),
+        ("tolerance", "tolerance = 1e-6", "{:.9f}\n", "{:.7f}\n"),
+    ]:
+        output, answer = ("".join(form.format(value) for value in values) for form in (printed, expected))
+        copies = 50_000_000 // len(output)
+        project.cases = 0
+        project.add_case(output * copies, answer * copies)
+        project.write("testcases/p/problem.toml", setting)
+        project.verify()
+        took = statistics.median(seconds(project.grade) for _ in range(5))
+        figures.append(f"{name} {len(output) * copies / 1e6 / took:.0f} MB/s")
+    return figures
+
+
+# The memory workload comes first, as a child's peak starts from that of this script.
+WORKLOADS = {workload.__name__: workload for workload in (memory, small, large, cold, growth, regrade, compare)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)}")
+    parser.add_argument("--grader", default="target/release/grader")
+    parser.add_argument("--others", action="store_true", help="also time the other tools")
+    arguments = parser.parse_args()
+    for name in arguments.workloads or WORKLOADS:
+        if name not in WORKLOADS:
+            parser.error(f"there is no workload {name}")
+        with tempfile.TemporaryDirectory() as folder:
+            project = Project(Path(folder), str(Path(arguments.grader).resolve()))
+            figures = WORKLOADS[name](project, arguments.others)
+        print(f"{name}: {WORKLOADS[name].__doc__}\n    {', '.join(figures)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
