@@ -68,6 +68,10 @@ impl Pattern {
         self.parts.contains(&Part::Problem)
     }
 
+    pub fn has_author(&self) -> bool {
+        self.parts.contains(&Part::Author)
+    }
+
     /// The leading folders that have no wildcard: where a search starts.
     pub fn fixed_folder(&self) -> &str {
         match self.text.find(['*', '{']) {
