@@ -5,6 +5,7 @@ mod building;
 mod class;
 #[cfg(target_os = "linux")]
 mod confining;
+mod examples;
 mod finding;
 mod grading;
 mod kit;
@@ -12,6 +13,7 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod measuring;
 mod released;
+mod packages;
 mod settings;
 mod structure;
 #[cfg(target_os = "linux")]
