@@ -12,9 +12,9 @@ mod kit;
 mod languages;
 #[cfg(target_os = "linux")]
 mod measuring;
-mod released;
 mod packages;
+mod released;
 mod settings;
-mod structure;
 #[cfg(target_os = "linux")]
 mod stopping;
+mod structure;

@@ -8,9 +8,13 @@ use crate::kit::*;
 /// Each module, and what it may use besides `model`. Each uses only modules above it.
 fn documented_modules() -> Vec<(String, BTreeSet<String>)> {
     let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
-    let table = page.split("| Module |").nth(1).unwrap().lines().skip(2).take_while(|row| row.starts_with('|'));
+    let table =
+        page.split("| Module |").nth(1).unwrap().lines().skip(2).take_while(|row| row.starts_with('|'));
     let names = |cell: &str| cell.split('`').skip(1).step_by(2).map(str::to_owned).collect::<BTreeSet<_>>();
-    table.map(|row| row.split('|').collect::<Vec<_>>()).map(|cells| (names(cells[1]).pop_first().unwrap(), names(cells[3]))).collect()
+    table
+        .map(|row| row.split('|').collect::<Vec<_>>())
+        .map(|cells| (names(cells[1]).pop_first().unwrap(), names(cells[3])))
+        .collect()
 }
 
 /// Each source file's module, path and code, without its tests.
@@ -20,7 +24,8 @@ fn sources() -> Vec<(String, String, String)> {
     let files = files.filter(|file| file.extension().is_some_and(|ending| ending == "rs"));
     let each = files.map(|file| {
         let path = file.strip_prefix(&top).unwrap().display().to_string();
-        let code = fs::read_to_string(&file).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+        let code =
+            fs::read_to_string(&file).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
         (path.split('/').next().unwrap().to_owned(), path, code)
     });
     each.filter(|(_, path, _)| !path.contains("tests")).collect()
@@ -30,20 +35,29 @@ fn sources() -> Vec<(String, String, String)> {
 fn imports_go_one_way() {
     let modules = documented_modules();
     for (index, (name, uses)) in modules.iter().enumerate() {
-        assert!(uses.iter().all(|used| modules[..index].iter().any(|(earlier, _)| earlier == used)), "{name}");
+        assert!(
+            uses.iter().all(|used| modules[..index].iter().any(|(earlier, _)| earlier == used)),
+            "{name}"
+        );
     }
     for (module, path, code) in sources().into_iter().filter(|(module, ..)| module != "cli") {
         let (_, allowed) = modules.iter().find(|(name, _)| *name == module).expect(&path);
         for after in code.split("crate::").skip(1) {
             let used: String = after.chars().take_while(|letter| letter.is_alphanumeric()).collect();
-            assert!(used == module || used == "model" || allowed.contains(&used), "{path} uses crate::{used}");
+            assert!(
+                used == module || used == "model" || allowed.contains(&used),
+                "{path} uses crate::{used}"
+            );
         }
     }
 }
 
 #[test]
 fn only_the_command_line_prints_or_exits() {
-    for (_, path, code) in sources().into_iter().filter(|(module, path, _)| module != "cli" && !path.starts_with("process/worker/")) {
+    for (_, path, code) in sources()
+        .into_iter()
+        .filter(|(module, path, _)| module != "cli" && !path.starts_with("process/worker/"))
+    {
         for call in ["print!", "println!", "io::stdout", "io::stderr", "process::exit", "static mut"] {
             assert!(!code.contains(call), "{path} has {call}");
         }

@@ -88,7 +88,7 @@ fn start_among(sources: &[PathBuf]) -> Option<&PathBuf> {
 
 /// A folder that brings a `build` or a `run` script. It is built in a copy.
 pub fn scripted(package: &Package, folder: &Path) -> Option<Source> {
-    const BUILD: &str = r#"cp -RL "$(dirname "$0")"/. "$1" && cd "$1" && chmod -R u+rwx . &&
+    const BUILD: &str = r#"cp -RL "$(dirname "$0")"/. "$1" && cd "$1" && chmod -R u+rwx ./* &&
         if [ -f build ]; then ./build; fi && chmod u+x run"#;
     let entry = ["build", "run"].iter().map(|name| folder.join(name)).find(|script| script.is_file())?;
     let mut language = Language { name: "script".into(), has_custom_build: true, ..Language::default() };
@@ -125,7 +125,10 @@ pub fn overlaid(
     if source.reach == Reach::Judge && source.path.is_file() {
         files.extend(source.path.parent().map(headers_in).unwrap_or_default());
     }
-    let is_code = |file: &&PathBuf| source.language.as_ref().is_some_and(|language| language.claims(file));
+    let is_code = |file: &&PathBuf| {
+        file.extension() == source.entry.extension()
+            || source.language.as_ref().is_some_and(|language| language.claims(file))
+    };
     let added: Vec<PathBuf> = files.iter().map(|(_, file)| file).filter(is_code).cloned().collect();
     let module = source.entry.file_stem().unwrap_or_default().to_string_lossy();
     let imports_it = |file: &&PathBuf| {
