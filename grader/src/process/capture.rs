@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
@@ -63,24 +63,29 @@ impl Write for Transcript {
     }
 }
 
-/// A pipe from a program. The grader keeps both ends, since a run ends when the worker says so
-/// and not at end of file, which a background child could put off.
+/// A pipe from a program. A run ends when the worker says so and not at end of file, which a
+/// background child could put off. So the grader usually keeps the other end open as well.
 pub(super) struct Outlet {
     pub reader: PipeReader,
-    pub writer: PipeWriter,
     pub total_bytes: u64,
+    /// When end of file was seen.
+    pub closed_at: Option<Instant>,
 }
 
 impl Outlet {
-    pub fn new() -> io::Result<Self> {
+    pub fn new() -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok(Self { reader, writer, total_bytes: 0 })
+        Ok((Self { reader, total_bytes: 0, closed_at: None }, writer))
     }
 
     /// Passes on what is there now. True when there may be more.
     pub fn pump(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<bool> {
         match self.reader.read(buffer) {
+            Ok(0) => {
+                self.closed_at.get_or_insert_with(Instant::now);
+                Ok(false)
+            }
             Ok(length) => {
                 self.total_bytes += length as u64;
                 sink.write_all(&buffer[..length]).map(|()| length == buffer.len())
@@ -111,7 +116,7 @@ pub(super) fn ready<const N: usize>(
 impl Worker<'_> {
     /// Runs a program to its end, in the scratch folder as it is now.
     pub fn run(&mut self, call: &Call, stdin: Stdin, stdout: &mut dyn Write) -> Result<Finished, Failure> {
-        let (mut out, mut err) = (Outlet::new()?, Outlet::new()?);
+        let ((mut out, out_writer), (mut err, err_writer)) = (Outlet::new()?, Outlet::new()?);
         let copy;
         let (input, is_file) = match stdin {
             Stdin::File(file) => (file, true),
@@ -120,7 +125,7 @@ impl Worker<'_> {
                 (&copy, false)
             }
         };
-        self.start(call, [input.as_fd(), out.writer.as_fd(), err.writer.as_fd()], is_file)?;
+        self.start(call, [input.as_fd(), out_writer.as_fd(), err_writer.as_fd()], is_file)?;
         self.buffer.resize(BUFFER_BYTES, 0);
         let finished = self.follow(call, &mut out, &mut err, stdout);
         if finished.is_err() {

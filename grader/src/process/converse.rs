@@ -2,6 +2,7 @@
 //!
 //! The grader relays both directions. Neither side sees end of file before the other has been
 //! waited for, and neither gets SIGPIPE, so a failure of one cannot pass for a failure of the other.
+//! The exception is an interactor that closes its output and runs on: that is meant as end of file.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -17,6 +18,8 @@ use crate::model::Speaker;
 
 /// Past this much unread text, the writer has to wait, as it would on a plain pipe.
 const MAX_BACKLOG: usize = 4 << 20;
+/// An interactor that outlives its output by this long did not close it by ending.
+const CLOSED_ON_PURPOSE: Duration = Duration::from_millis(100);
 const KEPT_LINES: usize = 12;
 const KEPT_LINE_BYTES: usize = 200;
 
@@ -41,6 +44,8 @@ struct Side<'a, 'l> {
     backlog: VecDeque<u8>,
     out: Outlet,
     err: Outlet,
+    /// The other ends of those two, kept open.
+    writers: [Option<PipeWriter>; 2],
     stderr: Transcript,
     usage: Option<Usage>,
     told_to_stop: bool,
@@ -53,7 +58,8 @@ pub fn converse<'l>(
     dismiss: impl Fn(&Usage) -> bool,
 ) -> Result<Conversation, Failure> {
     let outcome = Side::new(solution.0, solution.1).and_then(|solution| {
-        let interactor = Side::new(interactor.0, interactor.1)?;
+        let mut interactor = Side::new(interactor.0, interactor.1)?;
+        interactor.writers[0] = None;
         Relay { solution, interactor, lines: Lines::default(), buffer: vec![0; BUFFER_BYTES] }.run(dismiss)
     });
     if outcome.is_err() {
@@ -67,8 +73,8 @@ impl<'a, 'l> Side<'a, 'l> {
     fn new(worker: &'a mut Worker<'l>, call: &'a Call) -> Result<Self, Failure> {
         let (stdin_reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true).map_err(io::Error::from)?;
-        let (out, err) = (Outlet::new()?, Outlet::new()?);
-        worker.start(call, [stdin_reader.as_fd(), out.writer.as_fd(), err.writer.as_fd()], false)?;
+        let ((out, out_writer), (err, err_writer)) = (Outlet::new()?, Outlet::new()?);
+        worker.start(call, [stdin_reader.as_fd(), out_writer.as_fd(), err_writer.as_fd()], false)?;
         let (backlog, stderr) = Default::default();
         Ok(Self {
             worker,
@@ -78,6 +84,7 @@ impl<'a, 'l> Side<'a, 'l> {
             backlog,
             out,
             err,
+            writers: [Some(out_writer), Some(err_writer)],
             stderr,
             usage: None,
             told_to_stop: false,
@@ -94,6 +101,10 @@ impl<'a, 'l> Side<'a, 'l> {
         }
     }
 
+    fn has_closed_its_output(&self) -> bool {
+        self.out.closed_at.is_some_and(|time| time.elapsed() > CLOSED_ON_PURPOSE)
+    }
+
     fn stop(&mut self, why: Stop) -> Result<(), Failure> {
         match self.usage.is_none() && !std::mem::replace(&mut self.told_to_stop, true) {
             true => self.worker.send(&Order::Stop(why), &[]),
@@ -105,9 +116,12 @@ impl<'a, 'l> Side<'a, 'l> {
     fn watched(&self, other: &Self) -> Result<[(std::os::fd::BorrowedFd<'_>, PollFlags); 4], Failure> {
         let when = |wanted: bool, events| if wanted { events } else { PollFlags::empty() };
         let stdin = self.stdin.as_ref().map_or(self.err.reader.as_fd(), AsFd::as_fd);
+        // A closed pipe would be ready for ever.
+        let is_open = self.out.closed_at.is_none();
+        let out = if is_open { &self.out } else { &self.err };
         Ok([
             (self.worker.socket()?, PollFlags::IN),
-            (self.out.reader.as_fd(), when(other.backlog.len() < MAX_BACKLOG, PollFlags::IN)),
+            (out.reader.as_fd(), when(is_open && other.backlog.len() < MAX_BACKLOG, PollFlags::IN)),
             (self.err.reader.as_fd(), PollFlags::IN),
             (stdin, when(self.stdin.is_some() && !self.backlog.is_empty(), PollFlags::OUT)),
         ])
@@ -200,6 +214,9 @@ impl Relay<'_, '_> {
                         after_end_of_input: closed_at.as_ref().map(Instant::elapsed),
                         lines: lines.kept.into(),
                     });
+                }
+                (None, None) if solution.backlog.is_empty() && interactor.has_closed_its_output() => {
+                    solution.stdin = None;
                 }
                 (None, Some(usage)) if dismiss(&usage) => solution.stop(Stop::Dismissed)?,
                 (None, Some(_)) if solution.backlog.is_empty() => solution.stdin = None,

@@ -140,6 +140,19 @@ fn interactive_passes() {
 }
 
 #[test]
+fn an_interactor_can_close_its_output_and_listen_on() {
+    let project = package(&format!("{MODERN}type: interactive\n"), &[("secret/1", 1)]);
+    project
+        .write(
+            "output_validator/host.sh",
+            "cat $1; exec >&-; read said; [ \"$said\" = 3 ] && exit 42; exit 43",
+        )
+        .write("submissions/accepted/whole.sh", "set -- $(cat); echo $(($1 + $2))")
+        .write("submissions/run_time_error/crash.sh", "input=$(cat); exit 1");
+    assert_eq!(project.grade(&[], 0).verdicts(), "whole.sh AC, crash.sh RE");
+}
+
+#[test]
 fn what_is_not_implemented_is_named() {
     let project = package(&format!("{MODERN}type: submit-answer\n"), &[("secret/1", 1)]);
     let graded = project.write("submissions/accepted/right.sh", RIGHT).grade(&[], 2);
