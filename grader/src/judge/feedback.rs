@@ -22,7 +22,11 @@ pub fn read(folder: &Path, name: &str) -> Option<String> {
 pub fn scored(ruling: Ruling, folder: &Path, scale: Scale) -> Result<Ruling, String> {
     let has_next_pass = folder.join(NEXT_INPUT).exists();
     let given = [SCORE, MULTIPLIER].map(|name| read(folder, name).map(|text| (name, text)));
-    let is_strict = matches!(scale, Scale::Forbidden | Scale::Bounded(_) | Scale::Unbounded);
+    let is_strict = match scale {
+        // Only a draft that scores by the legacy rules has no finite bound.
+        Scale::Bounded(most) => most.is_finite(),
+        other => matches!(other, Scale::Forbidden | Scale::Unbounded),
+    };
     if ruling.verdict != Verdict::Accepted {
         return match given.iter().flatten().next() {
             _ if has_next_pass => Err(format!("rejected the output, but wrote {NEXT_INPUT}")),

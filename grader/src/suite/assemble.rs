@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Authoring, Case, FoundCases, Helper, Problem, Reach, Solution, Source};
+use super::{Case, FoundCases, Helper, Problem, Reach, Solution, Source};
 use crate::config::{
     ConfigError, Glob, Layer, Located, PROBLEM_FILE, Project, Resolved, did_you_mean, find_file,
 };
@@ -47,7 +47,18 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
     apply_hidden(settings, problem)?;
     apply_expect(settings, problem);
     problem.scoring = groups(settings, &problem.cases)?;
+    apply_programs(project, settings, problem)?;
+    problem.authoring.generated = generated(settings, problem)?;
+    problem.authoring.comparison = settings.comparison;
+    Ok(())
+}
 
+/// The programs that the settings name replace those that a package has brought.
+pub fn apply_programs(
+    project: &Project,
+    settings: &Resolved,
+    problem: &mut Problem,
+) -> Result<(), ConfigError> {
     let open = |path: &Option<Located<PathBuf>>, reach: Reach| {
         let opened = |path: &Located<PathBuf>| {
             Source::open(project, &path.value, reach).map_err(|cause| path.place.error(cause))
@@ -55,17 +66,13 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
         path.as_ref().map(opened).transpose()
     };
     let helper = |path| Ok(open(path, Reach::Judge)?.map(|source| Helper { source, args: Vec::new() }));
-    problem.checker = helper(&settings.checker)?;
-    problem.interactor = helper(&settings.interactor)?;
-    problem.authoring = Authoring {
-        reference: open(&settings.reference, Reach::Project)?,
-        generator: open(&settings.generator, Reach::Judge)?,
-        validators: helper(&settings.validator)?.into_iter().collect(),
-        generated: generated(settings, problem)?,
-        comparison: settings.comparison,
-        hidden: settings.hidden.iter().map(|glob| glob.value.clone()).collect(),
-        notes: Vec::new(),
-    };
+    problem.checker = helper(&settings.checker)?.or(problem.checker.take());
+    problem.interactor = helper(&settings.interactor)?.or(problem.interactor.take());
+    let authoring = &mut problem.authoring;
+    authoring.reference = open(&settings.reference, Reach::Project)?.or(authoring.reference.take());
+    authoring.generator = open(&settings.generator, Reach::Judge)?;
+    authoring.validators.extend(helper(&settings.validator)?);
+    authoring.hidden = settings.hidden.iter().map(|glob| glob.value.clone()).collect();
     Ok(())
 }
 

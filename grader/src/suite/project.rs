@@ -37,12 +37,11 @@ impl Suite {
             .map(|folder| &*folder.path)
             .collect();
         let ids: Vec<&str> = folders.iter().map(|folder| folder.id.as_str()).collect();
+        let brought: Vec<PathBuf> = packages.iter().map(|folder| package::own_solutions(folder)).collect();
         let has_other_job = |path: &Path| {
             path.ancestors().any(|above| helpers.contains(above))
-                || packages.iter().any(|package| {
-                    path.starts_with(package.join("submissions"))
-                        || **package != *project.root && path.starts_with(package)
-                })
+                || brought.iter().any(|folder| path.starts_with(folder))
+                || packages.iter().any(|package| **package != *project.root && path.starts_with(package))
         };
         let mut solutions = search.assign(&project, &ids, has_other_job);
         warnings.append(&mut search.warnings);

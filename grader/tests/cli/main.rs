@@ -2,6 +2,7 @@
 
 mod browser;
 mod building;
+mod checkers;
 mod class;
 #[cfg(target_os = "linux")]
 mod confining;

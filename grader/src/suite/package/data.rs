@@ -75,6 +75,9 @@ pub fn read(package: &mut Package, manifest: &Manifest) -> Result<Folder, Config
             true => "; `bt generate` of BAPCtools writes them",
             false => "",
         };
+        if package.problem.cases.is_empty() {
+            return Err(package.error(&data, format!("there are no cases in sample/ or secret/{fix}")));
+        }
         package.warn(&data, format!("there are no secret cases{fix}"));
     }
     Ok(root)

@@ -17,8 +17,8 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use super::{Helper, Problem, Reach, Solution, Source, assemble, label};
-use crate::config::{ConfigError, Layer, Located, PROBLEM_FILE, Project, Protocol, Resolved, find_file};
+use super::{Helper, Problem, Solution, Source, assemble, label};
+use crate::config::{ConfigError, Layer, PROBLEM_FILE, Project, Resolved, find_file};
 use crate::model::{Limits, MIB, Scoring, text};
 
 const ICPC_FILE: &str = "problem.yaml";
@@ -26,6 +26,11 @@ const POLYGON_FILE: &str = "problem.xml";
 
 pub fn is_package(folder: &Path) -> bool {
     folder.join(ICPC_FILE).is_file() || folder.join(POLYGON_FILE).is_file()
+}
+
+/// Where a package keeps the solutions that it declares itself.
+pub fn own_solutions(folder: &Path) -> PathBuf {
+    folder.join(if folder.join(ICPC_FILE).is_file() { "submissions" } else { "solutions" })
 }
 
 /// `outside` are the solutions that the project's own patterns found for this problem.
@@ -84,24 +89,10 @@ impl Package<'_> {
         (problem.limits, problem.protocol) = (settings.limits, settings.protocol);
         (problem.input_file, problem.output_file) = (settings.input_file.take(), settings.output_file.take());
 
-        let open = |path: &Option<Located<PathBuf>>, reach: Reach| {
-            let opened = |path: &Located<PathBuf>| {
-                Source::open(project, &path.value, reach).map_err(|cause| path.place.error(cause))
-            };
-            path.as_ref().map(opened).transpose()
-        };
-        let helper = |path| open(path, Reach::Judge).map(|source| source.map(plain_helper));
-        problem.checker = helper(&settings.checker)?.or(problem.checker.take());
-        problem.interactor = helper(&settings.interactor)?.or(problem.interactor.take());
-        let authoring = &mut problem.authoring;
-        authoring.reference = open(&settings.reference, Reach::Project)?.or(authoring.reference.take());
-        authoring.generator = open(&settings.generator, Reach::Judge)?;
-        authoring.validators.extend(helper(&settings.validator)?);
+        assemble::apply_programs(project, &settings, problem)?;
+        problem.authoring.comparison = problem.cases.last().map(|case| case.comparison).unwrap_or_default();
         if let groups @ Scoring::Groups(_) = assemble::groups(&settings, &problem.cases)? {
             problem.scoring = groups;
-        }
-        if problem.protocol == Protocol::Testlib {
-            problem.passes = None;
         }
         assemble::apply_expect(&settings, problem);
         assemble::apply_hidden(&settings, problem)

@@ -41,6 +41,7 @@ fn limits_tags_and_a_checker_that_needs_a_resource() {
     );
     let problem = &graded.0.problems[0];
     assert_eq!((problem.time_limit_ms, problem.memory_limit_kib), (1500, 131_072));
+    assert_eq!(warnings(&graded), "");
 }
 
 #[test]
