@@ -106,6 +106,11 @@ impl<'a> Builder<'a> {
         digest.hex()
     }
 
+    /// The files behind that digest, as far as they are known without a build.
+    pub fn modules_of(&self, source: &Source) -> impl Iterator<Item = PathBuf> {
+        self.library.mentioned_by(source, &[]).into_iter()
+    }
+
     /// The error says what is missing, and how to get it.
     pub fn tools_of(&self, language: &Language) -> Result<(), String> {
         self.toolchains.of(language).map(drop)

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::progress::Progress;
 use super::publish::{Outputs, Publisher};
-use super::{Context, last_run};
+use super::{Context, last_run, watch};
 use crate::config::{Compare, ConfigError, parse_duration, parse_size, parse_tolerance};
 use crate::judge::{Environment, SandboxMode};
 use crate::model::{FORMAT, Report};
@@ -19,6 +19,10 @@ use crate::suite::Suite;
 
 const CACHE_SIZE_VARIABLE: &str = "GRADER_CACHE_SIZE";
 const MAX_JOBS: usize = 1024;
+
+pub type Load<'a> = &'a dyn Fn() -> Result<Suite, ConfigError>;
+/// The words after `grader` that grade one solution of one problem again.
+pub type Repeat<'a> = &'a dyn Fn(&str, &str) -> Vec<String>;
 
 #[derive(Clone, Debug, Args)]
 pub struct Grading {
@@ -40,6 +44,9 @@ pub struct Grading {
     /// Only the I-th of N balanced shares of the solutions; `grader report` merges them
     #[arg(long, value_name = "I/N", help_heading = "What to grade")]
     pub shard: Option<Share>,
+    /// Keep running, and grade again what each saved file affects
+    #[arg(long, conflicts_with = "shard", help_heading = "What to grade")]
+    pub watch: bool,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
@@ -177,42 +184,61 @@ impl Grading {
         Ok(options)
     }
 
-    /// Grades, reports, and returns the exit code. `command` gives the words after `grader` that
-    /// grade one solution of one problem again.
-    pub fn grade(
+    /// Grades on this machine, once or at every save, and returns the exit code.
+    pub fn grade(&self, context: &Context, load: Load, options: &Options, repeat: Repeat) -> Result<u8> {
+        if self.watch {
+            return watch::execute(context, self, options, load, repeat);
+        }
+        self.grade_with(context, load, repeat, |suite| {
+            let progress = Progress::new(context.console);
+            Ok(run::grade(context.host, suite, options, &|event| progress.show(event)))
+        })
+    }
+
+    /// Reports what `grade` makes of the suite, and returns the exit code.
+    pub fn grade_with(
         &self,
         context: &Context,
-        suite: Result<Suite, ConfigError>,
-        options: &Options,
-        command: impl Fn(&str, &str) -> Vec<String>,
+        load: Load,
+        repeat: Repeat,
+        grade: impl FnOnce(&Suite) -> Result<Report>,
     ) -> Result<u8> {
+        let suite = load();
         let publisher = Publisher::new(context, &self.outputs)?;
         let mut report = match suite {
-            Ok(mut suite) => {
-                // Old reports show answers.
-                suite
-                    .private
-                    .extend(self.outputs.report_dir.iter().filter_map(|folder| folder.canonicalize().ok()));
-                let progress = Progress::new(context.console);
-                run::grade(context.host, &suite, options, &|event| progress.show(event))
-            }
+            Ok(suite) => grade(&self.guarded(suite))?,
             Err(error) => Report { format: FORMAT, errors: vec![error.to_string()], ..Report::default() },
         };
+        self.keep(context, &mut report, repeat);
+        Ok(publisher.publish(report))
+    }
+
+    /// Old reports show answers, so no solution may read them.
+    pub fn guarded(&self, mut suite: Suite) -> Suite {
+        suite.private.extend(self.outputs.report_dir.iter().filter_map(|folder| folder.canonicalize().ok()));
+        suite
+    }
+
+    /// Saves a report as the last run, and then withholds what is hidden.
+    pub fn keep(&self, context: &Context, report: &mut Report, repeat: Repeat) {
+        self.name_commands(context, report, repeat);
+        if report.totals().solutions > 0
+            && let Err(error) = last_run::save(context, report)
+        {
+            report.warnings.push(format!("this run is not kept for `grader diff`: {error}"));
+        }
+        report.settle_hidden(self.show_hidden);
+    }
+
+    pub fn name_commands(&self, context: &Context, report: &mut Report, repeat: Repeat) {
         let moved =
             context.moved_to.iter().flat_map(|folder| ["-C".to_owned(), folder.display().to_string()]);
         let program: Vec<String> = ["grader".to_owned()].into_iter().chain(moved).collect();
         for problem in &mut report.problems {
             for solution in &mut problem.solutions {
                 solution.repeat =
-                    [program.clone(), command(&problem.id, &solution.path), self.overrides.words()].concat();
+                    [program.clone(), repeat(&problem.id, &solution.path), self.overrides.words()].concat();
             }
         }
-        if report.totals().solutions > 0
-            && let Err(error) = last_run::save(context, &report)
-        {
-            report.warnings.push(format!("this run is not kept for `grader diff`: {error}"));
-        }
-        report.settle_hidden(self.show_hidden);
-        Ok(publisher.publish(report))
     }
 }

@@ -18,7 +18,9 @@ mod publish;
 mod report;
 mod run;
 mod schema;
+mod slurm;
 mod test;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

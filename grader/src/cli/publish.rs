@@ -42,12 +42,16 @@ impl<'a> Publisher<'a> {
         Ok(Self { context, outputs, baseline })
     }
 
+    pub fn compare(&self, report: &mut Report) {
+        if let Some(baseline) = &self.baseline {
+            report.baseline = Some(baseline::compare(report, baseline));
+        }
+    }
+
     /// Returns the exit code. Each output is tried, whatever became of the others.
     pub fn publish(&self, mut report: Report) -> u8 {
         let console = &self.context.console;
-        if let Some(baseline) = &self.baseline {
-            report.baseline = Some(baseline::compare(&report, baseline));
-        }
+        self.compare(&mut report);
         let saved = self.outputs.report_dir.as_ref().map_or(Ok(()), |dir| Ok(folder::write(&report, dir)?));
         console.warn(&report.warnings);
         let printed = match self.outputs.json {

@@ -3,6 +3,8 @@ use clap::Args;
 
 use super::Context;
 use super::grading::Grading;
+use super::slurm::{self, Slurm};
+use crate::run::Options;
 use crate::suite::Suite;
 
 /// Grade every solution, or those of some problems
@@ -11,18 +13,38 @@ use crate::suite::Suite;
 Examples:
   grader run
   grader run 'boj/*' --solution fast.cpp --case 'sample/*'
-  grader run --report-dir reports")]
+  grader run --report-dir reports
+  grader run --watch
+  grader run --shard 2/8 --report-dir shards/2
+  grader run --slurm 50 -j 4 -- --partition short")]
 pub struct Arguments {
     /// Globs of the problems to grade [default: all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
-    grading: Grading,
+    pub grading: Grading,
+    #[command(flatten)]
+    cluster: Slurm,
+}
+
+impl Arguments {
+    pub fn options(&self, context: &Context) -> Result<Options> {
+        self.grading.options(context, &self.problems, &context.catch_signals()?)
+    }
 }
 
 pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
-    let options = arguments.grading.options(context, &arguments.problems, &context.catch_signals()?)?;
-    arguments.grading.grade(context, Suite::load(&context.folder), &options, repeat)
+    let Arguments { grading, cluster, .. } = arguments;
+    if let Some(ledger) = &cluster.slurm_task {
+        return slurm::execute_task(context, ledger);
+    }
+    let (options, load) = (arguments.options(context)?, || Suite::load(&context.folder));
+    match cluster.slurm {
+        Some(shards) => grading.grade_with(context, &load, &repeat, |suite| {
+            cluster.grade(context, suite, &options, shards.get())
+        }),
+        None => grading.grade(context, &load, &options, &repeat),
+    }
 }
 
 fn repeat(problem: &str, solution: &str) -> Vec<String> {

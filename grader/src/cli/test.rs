@@ -28,6 +28,6 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     let paths =
         [&arguments.source].into_iter().chain(&arguments.cases).map(|path| path.display().to_string());
     let command: Vec<String> = ["test".to_owned()].into_iter().chain(paths).collect();
-    let suite = Suite::single(&context.folder, &arguments.source, arguments.cases.as_deref());
-    arguments.grading.grade(context, suite, &options, |_, _| command.clone())
+    let load = || Suite::single(&context.folder, &arguments.source, arguments.cases.as_deref());
+    arguments.grading.grade(context, &load, &options, &|_, _| command.clone())
 }

@@ -54,7 +54,7 @@ pub fn merge(mut reports: Vec<(String, Report)>) -> Result<Report, MergeError> {
 pub fn difference(a: &Shard, b: &Shard) -> Option<String> {
     let parts = [
         (a.data != b.data, "test data"),
-        (a.solutions != b.solutions, "solutions, or their languages or expectations,"),
+        (a.solutions != b.solutions, "solutions (or their languages or expectations)"),
         (a.settings != b.settings, "settings or filters"),
     ];
     let differing: Vec<&str> =

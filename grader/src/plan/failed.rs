@@ -25,6 +25,13 @@ impl Failed {
         Self(entries.collect())
     }
 
+    /// Just these solutions, each on the cases that `within` has for it, or else on all.
+    pub fn only(solutions: Vec<(String, String)>, within: Option<&Self>) -> Self {
+        let cases =
+            |solution: &_| within.and_then(|within| within.0.get(solution)).cloned().unwrap_or_default();
+        Self(solutions.into_iter().map(|solution| (solution.clone(), cases(&solution))).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -15,18 +15,47 @@ use crate::suite::{Case, Problem, Solution, Source, Suite, label};
 
 /// The digests of files, each read again only when its size or time has changed.
 #[derive(Default)]
-pub struct Contents(HashMap<PathBuf, (Option<Stamp>, String)>);
+pub struct Contents {
+    known: HashMap<PathBuf, (Option<Stamp>, String)>,
+    read: Vec<PathBuf>,
+}
 
 impl Contents {
     /// Empty for a file that cannot be read, which grading reports.
     fn of(&mut self, file: &Path) -> &str {
         let stamp = Stamp::of(file);
-        let known = self.0.entry(file.to_owned()).or_default();
+        let known = self.known.entry(file.to_owned()).or_default();
         if known.0 != stamp {
             *known = (stamp, Digest::of_file(file).unwrap_or_default());
+            self.read.push(file.to_owned());
         }
         &known.1
     }
+
+    /// For a file that was saved: two saves can leave the same size and time.
+    pub fn forget(&mut self, file: &Path) {
+        self.known.remove(file);
+    }
+
+    /// The files that were read since the last call.
+    pub fn take_read(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.read)
+    }
+
+    /// A file that no longer holds what it did.
+    pub fn first_changed(mut self) -> Option<PathBuf> {
+        self.take_read().into_iter().find(|file| self.known[file].1.clone() != self.of(file))
+    }
+}
+
+/// What all shards of a run will say of it, when it is split into at most `count` that are not
+/// empty. None when there is nothing to grade.
+pub fn heading(suite: &Suite, options: &Options, count: usize) -> Option<Shard> {
+    let suite = options.applied_to(suite);
+    let plan = Plan::new(&suite, &options.selection);
+    let share = Share { index: 0, count: count.min(plan.units().len()) };
+    (share.count > 0)
+        .then(|| Fingerprints::new(&suite, &mut Contents::default()).shard(&plan, options, share))
 }
 
 pub struct Fingerprints<'a> {
@@ -69,10 +98,7 @@ impl<'a> Fingerprints<'a> {
     pub fn data(&mut self, problem: &Problem) -> String {
         let mut digest = Digest::new("data").with(&problem.id);
         for case in &problem.cases {
-            let extra = case.files.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
-            let extra = extra.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file());
-            let files = [case.input.clone()].into_iter().chain(case.answer.clone()).chain(extra);
-            self.add_files(digest.add(&case.name), files);
+            self.add_files(digest.add(&case.name), files_of(case));
         }
         for helper in problem.checker.iter().chain(&problem.interactor).chain(&problem.further_checkers) {
             self.add_program(digest.add(helper.args.join("\0")), &helper.source);
@@ -112,12 +138,12 @@ impl<'a> Fingerprints<'a> {
     fn add_program(&mut self, digest: &mut Digest, source: &Source) {
         let constants = source.overlay.as_ref().map(|overlay| &overlay.constants);
         digest.add(format!("{:?}", (self.name(&source.entry), &source.language, constants)));
-        let files = self.files_of(source);
+        let files = self.sources_of(source);
         self.add_files(digest, files);
     }
 
     /// The source with its headers and modules and, in a Cargo package, the manifest and library.
-    fn files_of(&self, source: &Source) -> BTreeSet<PathBuf> {
+    fn sources_of(&self, source: &Source) -> BTreeSet<PathBuf> {
         let commands = source.language.iter().flat_map(|language| [&language.build.0, &language.run.0]);
         let mut files = self.library.mentioned_by(source, &commands.flatten().cloned().collect::<Vec<_>>());
         let folders =
@@ -151,4 +177,11 @@ impl<'a> Fingerprints<'a> {
         let root = &self.suite.project.root;
         label(if path.starts_with(root) { root } else { path.parent().unwrap_or(path) }, path)
     }
+}
+
+/// A case's input, its answer and the files that it gives the solution.
+pub fn files_of(case: &Case) -> impl Iterator<Item = PathBuf> {
+    let extra = case.files.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+    let extra = extra.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file());
+    [case.input.clone()].into_iter().chain(case.answer.clone()).chain(extra)
 }

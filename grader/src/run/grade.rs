@@ -32,8 +32,9 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
     let started_at = Instant::now();
     let suite = options.applied_to(suite);
     let mut plan = Plan::new(&suite, &options.selection);
+    let mut contents = Contents::default();
     let shard = options.shard.map(|share| {
-        let heading = Fingerprints::new(&suite, &mut Contents::default()).shard(&plan, options, share);
+        let heading = Fingerprints::new(&suite, &mut contents).shard(&plan, options, share);
         Shard { positions: plan.keep(share), ..heading }
     });
     let machine = shard.as_ref().map(|_| rustix::system::uname().nodename().to_string_lossy().into_owned());
@@ -48,6 +49,13 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
         true => Ok(Vec::new()),
         false => run(host, &suite, &mut plan, options, on_event, &mut report),
     };
+    let graded = graded.and_then(|graded| match contents.first_changed() {
+        Some(file) => Err(SessionError(format!(
+            "{} changed while this shard was being graded; grade it again",
+            label(&suite.project.root, &file)
+        ))),
+        None => Ok(graded),
+    });
     report.signal = options.cancel.signal();
     report.complete = graded.is_ok() && report.signal.is_none();
     report.errors =

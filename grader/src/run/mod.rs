@@ -1,5 +1,6 @@
 //! Grading a plan: the pool of jobs, cancellation and the stream of events.
 
+mod changes;
 mod conclude;
 mod fingerprint;
 mod gate;
@@ -11,5 +12,7 @@ mod reuse;
 mod time_limit;
 mod twins;
 
+pub use changes::{Entry, Snapshot};
+pub use fingerprint::{Contents, heading};
 pub use grade::grade;
 pub use options::Options;

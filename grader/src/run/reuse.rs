@@ -1,12 +1,12 @@
 //! `--reuse`: taking a case's result from an earlier run when nothing about it has changed.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
-use walkdir::WalkDir;
-
+use super::fingerprint::files_of;
 use crate::build::{Builder, Built, Runnable};
-use crate::cache::{Cache, Digest};
+use crate::cache::{Cache, Digest, Stamp};
 use crate::judge::{Judge, Judged, Session};
 use crate::model::Verdict;
 use crate::plan::{Plan, Task};
@@ -17,13 +17,31 @@ pub struct Reuse<'a> {
     session: &'a Session,
     builder: &'a Builder<'a>,
     /// For each problem, the digest of its judge and of each of its cases.
-    digests: Vec<(OnceLock<String>, Vec<OnceLock<Option<String>>>)>,
+    digests: Vec<(OnceLock<(Witness, String)>, OfCases)>,
+}
+
+type OfCases = Vec<OnceLock<Option<(Witness, String)>>>;
+
+/// Files as they were just before their digest was taken. Once one has been saved, a result no
+/// longer belongs to that digest, and undoing the edit would bring back a wrong verdict.
+#[derive(Clone)]
+struct Witness(Vec<(Option<Stamp>, PathBuf)>);
+
+impl Witness {
+    fn of(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self(files.into_iter().map(|file| (Stamp::of(&file), file)).collect())
+    }
+
+    fn holds(&self) -> bool {
+        self.0.iter().all(|(stamp, file)| Stamp::of(file) == *stamp)
+    }
 }
 
 /// The stored results of one solution, each with a digest of all that it depended on.
 pub struct Earlier {
     key: Digest,
     program: Digest,
+    files: Witness,
     results: Mutex<HashMap<String, (String, Judged)>>,
 }
 
@@ -46,9 +64,15 @@ impl<'a> Reuse<'a> {
             runnable.limits,
             self.session.launcher.sandbox()
         );
+        let files = Witness::of(self.builder.modules_of(source));
         let program =
             Digest::new("case").with(self.builder.digest_with_modules(source, built)).with(conditions);
-        Earlier { results: Mutex::new(self.session.cache.recall(&key).unwrap_or_default()), key, program }
+        Earlier {
+            results: Mutex::new(self.session.cache.recall(&key).unwrap_or_default()),
+            key,
+            program,
+            files,
+        }
     }
 
     pub fn unless_known(
@@ -61,23 +85,25 @@ impl<'a> Reuse<'a> {
     ) -> Option<Judged> {
         let (of_judge, of_cases) = &self.digests[problem];
         let name = &judge.problem.cases[case].name;
-        let Some(data) = of_cases[case].get_or_init(|| digest_of(&judge.problem.cases[case])) else {
+        let Some((case_files, data)) = of_cases[case].get_or_init(|| digest_of(&judge.problem.cases[case]))
+        else {
             return run();
         };
-        let digest = earlier
-            .program
-            .clone()
-            .with(of_judge.get_or_init(|| judge.digest(self.builder)))
-            .with(data)
-            .hex();
+        let (judge_files, of_judge) = of_judge.get_or_init(|| {
+            let helpers = judge.problem.checker.iter().chain(&judge.problem.interactor);
+            let files = helpers.flat_map(|helper| self.builder.modules_of(&helper.source));
+            (Witness::of(files), judge.digest(self.builder))
+        });
+        let digest = earlier.program.clone().with(of_judge).with(data).hex();
         let known = earlier.results.lock().ok().and_then(|results| results.get(name).cloned());
         if let Some((_, mut judged)) = known.filter(|(stored, _)| *stored == digest) {
             judged.result.cached = true;
             return Some(judged);
         }
         let judged = run()?;
-        if let (true, Ok(mut results)) =
-            (judged.result.verdict != Verdict::JudgeError, earlier.results.lock())
+        if judged.result.verdict != Verdict::JudgeError
+            && [&earlier.files, judge_files, case_files].into_iter().all(Witness::holds)
+            && let Ok(mut results) = earlier.results.lock()
         {
             results.insert(name.clone(), (digest, judged.clone()));
         }
@@ -93,12 +119,11 @@ impl Earlier {
 }
 
 /// The case's settings and all of its files.
-fn digest_of(case: &Case) -> Option<String> {
+fn digest_of(case: &Case) -> Option<(Witness, String)> {
     let mut digest = Digest::new("data").with(format!("{case:?}"));
-    let extra = case.files.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
-    let extra: Vec<_> = extra.map(|entry| entry.into_path()).filter(|path| path.is_file()).collect();
-    for file in [&case.input].into_iter().chain(&case.answer).chain(&extra) {
+    let witness = Witness::of(files_of(case));
+    for (_, file) in &witness.0 {
         digest.add_path(file).add_file(file).ok()?;
     }
-    Some(digest.hex())
+    Some((witness, digest.hex()))
 }
