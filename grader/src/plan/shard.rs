@@ -82,3 +82,95 @@ fn deal(costs: &[u64], count: usize) -> Vec<usize> {
     }
     shards
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::model::{Expectation, Verdict};
+    use crate::plan::Planned;
+    use crate::suite::{Problem, Reach, Solution, Source, Timing};
+
+    /// Each solution is its number of cases, and whether it is meant to be too slow.
+    type Shape = (bool, Vec<(usize, bool)>);
+
+    fn problem((is_derived, solutions): &Shape) -> Problem {
+        let solution = |&(_, is_slow): &(usize, bool)| {
+            let (label, path, entry, language, overlay, fault) = Default::default();
+            let source = Source { label, path, entry, language, reach: Reach::Project, overlay, fault };
+            let verdicts = if is_slow { &[Verdict::TimeLimit][..] } else { &[] };
+            Solution { source, author: None, expectation: Expectation::some_case_gets(verdicts) }
+        };
+        let timing = Timing {
+            is_derived: *is_derived,
+            multiplier: 2.0,
+            margin: 1.5,
+            resolution: Duration::from_secs(1),
+        };
+        Problem {
+            solutions: solutions.iter().map(solution).collect(),
+            timing: Some(timing),
+            ..Problem::default()
+        }
+    }
+
+    fn plan<'a>(problems: &'a [Problem], shapes: &[Shape]) -> Plan<'a> {
+        let mut plan = Plan::default();
+        for (index, (problem, (_, sizes))) in problems.iter().zip(shapes).enumerate() {
+            plan.problems.push(Planned {
+                problem,
+                limits: problem.limits,
+                time_limit_note: None,
+                fault: None,
+            });
+            for (solution, &(cases, _)) in problem.solutions.iter().zip(sizes) {
+                plan.tasks.push(Task { problem: index, solution, cases: (0..cases).collect() });
+            }
+        }
+        plan
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn shards_are_a_balanced_partition(
+            shapes in prop::collection::vec((any::<bool>(), prop::collection::vec((0..60_usize, any::<bool>()), 0..9)), 0..7),
+            count in 1..12_usize,
+        ) {
+            let problems: Vec<Problem> = shapes.iter().map(problem).collect();
+            let whole = plan(&problems, &shapes);
+            let seconds = |tasks: &[Task]| tasks.iter().map(|task| whole.expected_seconds(task)).sum::<f64>();
+            let (mut all, mut loads) = (Vec::new(), Vec::new());
+            for index in 1..=count {
+                let mut shard = whole.clone();
+                let positions = shard.keep(Share { index, count });
+                for (task, &position) in shard.tasks.iter().zip(&positions) {
+                    prop_assert!(std::ptr::eq(task.solution, whole.tasks[position].solution));
+                    let together = shard.tasks.iter().filter(|other| other.problem == task.problem).count();
+                    prop_assert!(!shapes[task.problem].0 || together == shapes[task.problem].1.len());
+                }
+                prop_assert!(positions.is_sorted());
+                all.extend(positions);
+                loads.push(seconds(&shard.tasks));
+            }
+            all.sort_unstable();
+            prop_assert_eq!(all, (0..whole.tasks.len()).collect::<Vec<_>>());
+            let dearest = whole.units().into_iter().map(|unit| seconds(&whole.tasks[unit])).fold(0.0, f64::max);
+            loads.sort_by(f64::total_cmp);
+            // Costs are dealt in whole milliseconds.
+            prop_assert!(loads[count - 1] - loads[0] <= dearest + 0.1);
+        }
+    }
+
+    #[test]
+    fn one_dear_solution_gets_a_shard_to_itself() {
+        assert_eq!(deal(&[1, 1, 9, 1], 2), [1, 1, 0, 1]);
+        assert_eq!(deal(&[0; 7], 3), [0, 1, 2, 0, 1, 2, 0]);
+        assert_eq!(deal(&[5], usize::MAX), [0]);
+    }
+}

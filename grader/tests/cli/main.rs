@@ -7,6 +7,7 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confining;
 mod examples;
+mod daily;
 mod finding;
 mod grading;
 mod kit;
@@ -19,3 +20,8 @@ mod settings;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod structure;
+mod shards;
+#[cfg(target_os = "linux")]
+mod stopping;
+mod structure;
+mod watch;
