@@ -110,7 +110,7 @@ class Grading(AClass):
         shown, _ = self.finish(self.start("diff", "--show-hidden"), 0)
         self.assertIn(SECRET, shown)
         self.assertEqual(timeless(report), timeless(self.grade(*options)[0]))
-        self.assertEqual([row["verdict"] for row in solutions(report)], "AC AC WA CE RE AC AC".split())
+        self.assertEqual([row["verdict"] for row in solutions(report)], ["AC", "AC", "WA", "CE", "RE", "AC", "AC"])
         self.assertEqual({row["host"] for row in solutions(report)}, {"node1", "node2"})
         self.assertEqual(self.task_states(said), ["COMPLETED"] * 4)
         written = "".join(path.read_text() for path in (self.root / "out").rglob("*.*"))

@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -75,7 +76,7 @@ class Cluster:
         # What a killed node leaves behind goes with the folder.
         self.env["TMPDIR"] = str(folder / "tmp")
 
-    def __enter__(self) -> "Cluster":
+    def __enter__(self) -> Self:
         # Slurm's step daemons leave their parents. This keeps them below us, where they can be found.
         if ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0:
             raise OSError("cannot become a subreaper")

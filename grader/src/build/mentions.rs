@@ -37,32 +37,38 @@ impl<'a> Library<'a> {
         let mut texts: Vec<String> =
             found.iter().map(|file| text_of(file)).chain([command.join(" ")]).collect();
         let is_code = |file: &Path| source.language.as_ref().is_some_and(|language| language.claims(file));
-        let is_reachable = |file: &Path| match &source.reach {
-            Reach::Own(own) => {
-                file.starts_with(own) || self.suite.shared.iter().any(|shared| file.starts_with(shared))
-            }
-            _ => true,
-        };
+        // A file of C is used by its full name or not at all.
+        let sees_neighbours = !matches!(source.language_name(), "c" | "cpp");
         while let Some(text) = texts.pop() {
             for file in words(&text)
                 .collect::<HashSet<_>>()
                 .into_iter()
                 .filter_map(|word| index.by_word.get(word))
-                .flatten()
+                .flat_map(|files| self.reachable(files, &source.reach))
             {
                 // Solutions are often called `a` or `main`, as variables and functions are.
                 let is_module = is_code(file)
                     && (!index.solutions.contains(file)
-                        || file.parent() == source.entry.parent()
+                        || (sees_neighbours && file.parent() == source.entry.parent())
                         || imports(&text, file));
                 let is_named =
                     file.file_name().and_then(|name| name.to_str()).is_some_and(|name| text.contains(name));
-                if (is_module || is_named) && is_reachable(file) && found.insert(file.clone()) {
+                if (is_module || is_named) && found.insert(file.clone()) {
                     texts.push(text_of(file));
                 }
             }
         }
         found
+    }
+
+    /// A class has thousands of files of one name, so a student's are found by their order.
+    fn reachable<'f>(&self, sorted: &'f [PathBuf], reach: &Reach) -> Vec<&'f PathBuf> {
+        let Reach::Own(own) = reach else { return sorted.iter().collect() };
+        let below = |top| {
+            let from = sorted.partition_point(|file| file < top);
+            sorted[from..].iter().take_while(move |file| file.starts_with(top))
+        };
+        self.suite.shared.iter().chain([own]).flat_map(below).collect()
     }
 
     fn make_index(&self) -> Index {
@@ -110,6 +116,7 @@ impl<'a> Library<'a> {
                 index.by_word.entry(word).or_default().push(file.clone());
             }
         }
+        index.by_word.values_mut().for_each(|files| files.sort());
         index
     }
 }

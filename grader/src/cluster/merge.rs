@@ -142,18 +142,13 @@ fn in_order(shards: &[Report], of: impl Fn(&Report) -> &Vec<String>) -> Vec<Stri
     let sets: Vec<HashSet<&String>> = shards.iter().map(|shard| of(shard).iter().collect()).collect();
     let (mut ranked, mut seen) = (Vec::new(), HashSet::new());
     for (shard, own) in shards.iter().zip(&sets) {
-        let positions = shard.shard.iter().flat_map(|shard| &shard.positions);
-        let subjects: Vec<_> = shard.solutions().zip(positions).collect();
+        let position = |at: usize| shard.shard.as_ref()?.positions.get(at);
         let mut common_before = 0;
         for message in of(shard) {
             let is_common = sets.iter().all(|set| set.contains(message));
-            let is_about =
-                |name: &str| message.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', ':']));
-            let solution = subjects.iter().find(|((_, solution), _)| is_about(&solution.path));
-            let problem = subjects.iter().find(|((problem, _), _)| is_about(&problem.id));
-            let subject = solution.map(|(_, at)| (1, **at)).or(problem.map(|(_, at)| (0, **at)));
             if !seen.contains(&message) {
-                ranked.push(((common_before, is_common, subject), message));
+                let subject = shard.subject_of(message).map(|(is_solution, at)| (is_solution, position(at)));
+                ranked.push(((common_before, is_common, subject.filter(|_| !is_common)), message));
             }
             common_before += usize::from(is_common);
         }

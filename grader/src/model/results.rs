@@ -236,6 +236,15 @@ impl Report {
             .flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
     }
 
+    /// What a warning starts with: whether it is a solution, and where that solution, or the
+    /// problem's first, stands. A run and a merge of its shards both order warnings by this.
+    pub(crate) fn subject_of(&self, message: &str) -> Option<(bool, usize)> {
+        let names = |name: &str| message.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', ':']));
+        let solution = self.solutions().position(|(_, solution)| names(&solution.path));
+        let problem = || self.solutions().position(|(problem, _)| names(&problem.id));
+        solution.map(|at| (true, at)).or_else(|| Some((false, problem()?)))
+    }
+
     /// Withholds everything about hidden cases but their verdicts and points, or else unhides them.
     pub(crate) fn settle_hidden(&mut self, show: bool) {
         let solutions = self.problems.iter_mut().flat_map(|problem| &mut problem.solutions);

@@ -45,6 +45,7 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
         authors: plan.authors.clone(),
         ..Report::default()
     };
+    let foreseen = std::mem::take(&mut plan.warnings);
     let graded = match plan.tasks.is_empty() {
         true => Ok(Vec::new()),
         false => run(host, &suite, &mut plan, options, on_event, &mut report),
@@ -60,15 +61,17 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
     report.complete = graded.is_ok() && report.signal.is_none();
     report.errors =
         plan.errors.iter().cloned().chain(graded.as_ref().err().map(ToString::to_string)).collect();
-    report.warnings.append(&mut plan.warnings);
+    report.warnings.extend(foreseen);
     report.problems = plan.problems.iter().map(problem_result).collect();
     for (task, Concluded { mut result, warnings }) in plan.tasks.iter().zip(graded.unwrap_or_default()) {
         let problem = &mut report.problems[task.problem];
         problem.max_score = problem.max_score.max(result.max_score);
         result.host.clone_from(&machine);
         problem.solutions.push(result);
-        report.warnings.extend(warnings);
+        plan.warnings.extend(warnings);
     }
+    plan.warnings.sort_by_cached_key(|warning| report.subject_of(warning));
+    report.warnings.append(&mut plan.warnings);
     report.elapsed_ms = (started_at.elapsed().as_secs_f64() * 1000.0).round();
     report
 }
