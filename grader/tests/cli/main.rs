@@ -6,8 +6,8 @@ mod checkers;
 mod class;
 #[cfg(target_os = "linux")]
 mod confining;
-mod examples;
 mod daily;
+mod examples;
 mod finding;
 mod grading;
 mod kit;
@@ -17,9 +17,6 @@ mod measuring;
 mod packages;
 mod released;
 mod settings;
-#[cfg(target_os = "linux")]
-mod stopping;
-mod structure;
 mod shards;
 #[cfg(target_os = "linux")]
 mod stopping;
