@@ -37,8 +37,8 @@ impl<'a> Library<'a> {
         let mut texts: Vec<String> =
             found.iter().map(|file| text_of(file)).chain([command.join(" ")]).collect();
         let is_code = |file: &Path| source.language.as_ref().is_some_and(|language| language.claims(file));
-        // A file of C is used by its full name or not at all.
-        let sees_neighbours = !matches!(source.language_name(), "c" | "cpp");
+        // C uses another solution by its full name or not at all.
+        let has_modules = !matches!(source.language_name(), "c" | "cpp");
         while let Some(text) = texts.pop() {
             for file in words(&text)
                 .collect::<HashSet<_>>()
@@ -49,8 +49,7 @@ impl<'a> Library<'a> {
                 // Solutions are often called `a` or `main`, as variables and functions are.
                 let is_module = is_code(file)
                     && (!index.solutions.contains(file)
-                        || (sees_neighbours && file.parent() == source.entry.parent())
-                        || imports(&text, file));
+                        || (has_modules && (file.parent() == source.entry.parent() || imports(&text, file))));
                 let is_named =
                     file.file_name().and_then(|name| name.to_str()).is_some_and(|name| text.contains(name));
                 if (is_module || is_named) && found.insert(file.clone()) {
