@@ -14,12 +14,15 @@ use super::toolchain::{Toolchains, interpreter_of};
 use super::{BuildFailure, Built, Tool, compile, jvm, overlay, stage};
 use crate::cache::{Cache, Digest, Entry};
 use crate::config::Language;
+use crate::model::{MIB, text};
 use crate::process::{Access, Launcher, Worker};
 use crate::suite::{Reach, Source, Suite};
 
 /// Variables by which a user tells compilers where their own libraries are.
 pub(super) const LIBRARY_VARIABLES: [&str; 5] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
+
+const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
 type Outcome = Result<Arc<Built>, BuildFailure>;
 
@@ -159,6 +162,15 @@ impl<'a> Builder<'a> {
         language: &'s Arc<Language>,
     ) -> Result<Job<'s>, BuildFailure> {
         let tools = self.toolchains.of(language).map_err(BuildFailure::Judge)?;
+        let files = source.files();
+        if files.iter().any(|file| {
+            language.claims(file) && file.metadata().is_ok_and(|file| file.len() > MAX_SOURCE_BYTES)
+        }) {
+            return Err(BuildFailure::Compile(format!(
+                "the source is over the limit of {}",
+                text::size(MAX_SOURCE_BYTES)
+            )));
+        }
         let sanitize = self.sanitize && source.reach != Reach::Judge && !language.sanitize.0.is_empty();
         let mut key = Digest::new("build");
         // What a build was allowed to read is part of it: one that saw the answers is no good confined.
@@ -173,7 +185,7 @@ impl<'a> Builder<'a> {
         key.add(format!("{confinement:?} {recipe:?} {:?}", LIBRARY_VARIABLES.map(std::env::var_os)))
             .add_path(&source.entry);
         tools.iter().for_each(|tool| _ = key.add(&tool.identity));
-        for file in source.files().iter().chain(&cargo::settings_files(self, source)) {
+        for file in files.iter().chain(&cargo::settings_files(self, source)) {
             key.add_path(file).add_file(file).map_err(|error| unreadable(file, error))?;
         }
         Ok(Job { source, language, tools, sanitize, key })

@@ -1,7 +1,7 @@
 //! A finished build, and how to run it under given limits.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,6 +42,7 @@ pub struct Runnable {
     pub folder: Option<PathBuf>,
     program: Arc<Program>,
     bounds: Bounds,
+    has_language: bool,
 }
 
 impl Built {
@@ -82,11 +83,17 @@ impl Built {
             folder: self.folder.clone(),
             program: Arc::new(Program { argv, env, access }),
             bounds,
+            has_language: language.is_some(),
         }
     }
 }
 
 impl Runnable {
+    /// Whether this is the executable at that path, just as its author handed it in.
+    pub fn is_prebuilt(&self, path: &Path) -> bool {
+        !self.has_language && self.program.argv.first().is_some_and(|own| own == path)
+    }
+
     pub fn call(&self) -> Call {
         Call::new(&self.program, self.bounds)
     }

@@ -9,7 +9,7 @@ use super::ruling::Ruling;
 use super::{Judged, Slot, checker, evidence, failure, surroundings};
 use crate::compare::{self, Difference};
 use crate::model::{Verdict, text};
-use crate::process::{Call, Failure, Finished, Stdin, Stop, Worker, is_disk_full, open_result};
+use crate::process::{Call, Cancel, Failure, Finished, Stdin, Stop, Worker, is_disk_full, open_result};
 
 pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
     let mut output = Output::new(trial.answer.as_ref(), &trial.temporary);
@@ -24,7 +24,7 @@ pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
                 checker::check_with_all(trial, checker, &mut output, &mut slot.judge)?
             }
             (None, None, None) => {
-                difference = differ(trial, &mut output)?;
+                difference = differ(trial, &mut output, slot.solution.cancel())?;
                 difference
                     .as_ref()
                     .map_or(Ruling::accepted(), |found| (Verdict::WrongAnswer, found.message.clone()).into())
@@ -91,13 +91,13 @@ fn run(
     Ok((call, finished, missing))
 }
 
-fn differ(trial: &Trial, output: &mut Output) -> Result<Option<Difference>, Failure> {
+fn differ(trial: &Trial, output: &mut Output, cancel: &Cancel) -> Result<Option<Difference>, Failure> {
     if output.equals_answer() {
         return Ok(None);
     }
     let answer = trial.answer.as_ref().ok_or(Failure::Other("there is no answer to compare with".into()))?;
-    let output = output.reader()?;
-    Ok(compare::difference(&trial.case.comparison, answer.reader()?, output)?)
+    let (answer, output) = (cancel.guard(answer.reader()?), cancel.guard(output.reader()?));
+    Ok(compare::difference(&trial.case.comparison, answer, output)?)
 }
 
 fn explain(

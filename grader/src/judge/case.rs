@@ -18,6 +18,8 @@ use crate::suite::{Case, Helper, Problem, Source};
 const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 1024 * MIB };
 
+const CLOSE_TO_THE_LIMIT: f64 = 0.8;
+
 pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub(super) checker: Option<Assistant<'a>>,
@@ -147,10 +149,21 @@ impl<'a> Judge<'a> {
             outcome => outcome,
         };
         let mut judged = match outcome {
+            _ if slot.solution.cancel().is_set() => return None,
             Ok(judged) => judged,
-            Err(Failure::Cancelled) => return None,
+            Err(Failure::CannotStart(path, cause)) if solution.is_prebuilt(&path) => Judged::unmeasured(
+                Verdict::RuntimeError,
+                format!("cannot be started on this machine: {cause}"),
+            ),
             Err(failure) => Judged::unmeasured(Verdict::JudgeError, failure.to_string()),
         };
+        let used = judged.result.cpu_ms / (solution.limits.time.as_secs_f64() * 1000.0);
+        if judged.result.verdict == Verdict::Accepted && used > CLOSE_TO_THE_LIMIT {
+            judged.result.hints.push(format!(
+                "used {:.0}% of the time limit, so a slower machine may give TLE",
+                used * 100.0
+            ));
+        }
         (judged.result.name, judged.result.hidden) = (case.name.clone(), case.hidden);
         Some(judged)
     }

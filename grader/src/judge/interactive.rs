@@ -30,7 +30,6 @@ pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<J
     let is_rejected = !matches!(said.verdict, Verdict::Accepted | Verdict::PartlyCorrect);
     let mut hints = Vec::new();
     let ruling = match failure::of_solution(&talk.solution, &trial.solution.limits, &solution_call.bounds) {
-        _ if is_rejected && talk.after_end_of_input.is_none() => said,
         Some(_) if kept_solution_waiting(&talk) => {
             let label = &interactor.helper.source.label;
             (
@@ -39,6 +38,7 @@ pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<J
             )
                 .into()
         }
+        _ if is_rejected && talk.after_end_of_input.is_none() => said,
         Some((verdict, _))
             if talk.solution.usage.stop == Some(Stop::Wall) && talk.after_end_of_input.is_some() =>
         {

@@ -68,7 +68,7 @@ pub fn problems_named<'a>(suite: &'a Suite, globs: &[String]) -> (Vec<&'a Proble
         )],
         false => filter.complaints("problem", suite.problems.iter().map(|problem| problem.id.as_str())),
     };
-    (problems, errors)
+    (problems, [&suite.errors[..], &errors].concat())
 }
 
 impl<'a> Plan<'a> {

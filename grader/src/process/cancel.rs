@@ -1,4 +1,4 @@
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -31,8 +31,27 @@ impl Cancel {
         Some(self.signal.load(Ordering::SeqCst) as i32).filter(|&signal| signal != 0)
     }
 
+    /// A reader that fails once the flag is set, so that long work on a file ends promptly.
+    pub(crate) fn guard<R>(&self, reader: R) -> Guarded<'_, R> {
+        Guarded(self, reader)
+    }
+
     pub(crate) fn is_set(&self) -> bool {
         self.signal().is_some()
+    }
+}
+
+pub(crate) struct Guarded<'a, R>(&'a Cancel, R);
+
+impl<R: Read> Read for Guarded<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.is_set() { Err(io::Error::other("the run was interrupted")) } else { self.1.read(buffer) }
+    }
+}
+
+impl<R: Seek> Seek for Guarded<'_, R> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.1.seek(position)
     }
 }
 

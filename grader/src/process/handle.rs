@@ -9,15 +9,18 @@ use std::sync::Arc;
 use super::launcher::Process;
 use super::scratch::{FILES, SCRATCH, empty};
 use super::wire::{self, Order, Reply, Start};
-use super::{Call, Confinement, Launcher, Program, remove_tree, worker};
+use super::{Call, Cancel, Confinement, Launcher, Program, remove_tree, worker};
 
-/// Why a run has no result. None of these is the program's fault.
+/// Why a run has no result.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("the run was interrupted")]
     Cancelled,
     #[error("the worker process died")]
     WorkerDied,
+    /// The system would not execute the file.
+    #[error("cannot start {}: {}", .0.display(), .1)]
+    CannotStart(PathBuf, String),
     #[error("{0}")]
     Other(String),
 }
@@ -86,6 +89,10 @@ impl<'a> Worker<'a> {
         }
         self.confinement()?;
         Ok(&self.scratch)
+    }
+
+    pub fn cancel(&self) -> &'a Cancel {
+        &self.launcher.cancel
     }
 
     /// The working folder of the last run, as the program left it.
@@ -157,6 +164,7 @@ impl<'a> Worker<'a> {
     pub(super) fn receive(&mut self) -> Result<Reply, Failure> {
         match self.process.as_ref().map(|process| wire::receive(&process.socket)) {
             Some(Ok((Reply::Failed(cause), _))) => Err(Failure::Other(cause)),
+            Some(Ok((Reply::CannotStart(path, cause), _))) => Err(Failure::CannotStart(path.into(), cause)),
             Some(Ok((reply, _))) => Ok(reply),
             _ => Err(self.died()),
         }

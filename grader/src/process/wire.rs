@@ -61,6 +61,8 @@ pub enum Reply {
     Ready(Confinement),
     Idle,
     Ended(Usage),
+    /// The file is no program for this machine, or its interpreter is missing.
+    CannotStart(OsString, String),
     Failed(String),
 }
 

@@ -27,8 +27,9 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
 
     let links = entries.iter().filter(|entry| entry.is_link);
     let link_targets = links.filter_map(|entry| entry.path.canonicalize().ok()).collect();
-    let (files, others): (Vec<&Entry>, Vec<&Entry>) =
-        entries.iter().partition(|entry| entry.kind != Kind::Folder && could_be_data(project, entry));
+    let (files, others): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| {
+        (entry.kind == Kind::File || !entry.path.is_dir()) && could_be_data(project, entry)
+    });
     let pairing = pair(&files.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>());
 
     let trouble = |entry: &Entry| match &entry.kind {
@@ -49,6 +50,16 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
         "not graded until unpacked",
     );
 
+    // A folder that cannot be read may hold cases, and passing without them would prove nothing.
+    let closed = entries
+        .iter()
+        .filter(|entry| matches!(entry.kind, Kind::Unusable(_)) && !entry.is_link && entry.path.is_dir());
+    let closed = closed.map(|entry| Case {
+        name: entry.name.clone(),
+        input: entry.path.clone(),
+        fault: trouble(entry),
+        ..Case::default()
+    });
     let cases = pairing.pairs.into_iter().map(|pair| Case {
         name: pair.name,
         input: files[pair.input].path.clone(),
@@ -57,7 +68,7 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
         ..Case::default()
     });
     FoundCases {
-        cases: cases.collect(),
+        cases: cases.chain(closed).collect(),
         stray_answers: pick(&pairing.stray_answers).into_iter().map(|entry| entry.path.clone()).collect(),
         warnings,
         link_targets,

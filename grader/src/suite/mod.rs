@@ -30,6 +30,8 @@ pub struct Suite {
     pub(crate) project: Project,
     /// In natural order of their ids.
     pub(crate) problems: Vec<Problem>,
+    /// Mistakes in `judge.toml` that do not keep the problems from being graded.
+    pub(crate) errors: Vec<String>,
     /// What looks wrong and concerns no one problem.
     pub(crate) warnings: Vec<String>,
     pub(crate) authors: Vec<String>,
@@ -46,7 +48,7 @@ impl Suite {
 
     /// A project's settings, without looking for its problems.
     pub(crate) fn empty(project: Project) -> Self {
-        let (problems, warnings, authors, shared, private) = Default::default();
-        Self { project, problems, warnings, authors, shared, private }
+        let (problems, errors, warnings, authors, shared, private) = Default::default();
+        Self { project, problems, errors, warnings, authors, shared, private }
     }
 }

@@ -28,7 +28,7 @@ impl Suite {
         let settings: Vec<_> =
             folders.iter().map(|folder| assemble::settings(&project, &folder.id, &folder.path)).collect();
         check_defaults(&project, &folders, &settings)?;
-        check_problem_tables(&project, &folders, &mut warnings);
+        let errors = unknown_problems(&project, &folders);
 
         let helpers = helper_paths(&settings);
         let packages: Vec<&Path> = folders
@@ -71,7 +71,15 @@ impl Suite {
         let mut authors: Vec<String> = search.authors.into_keys().collect();
         authors.sort_by(|a, b| natural_order(a, b));
         let shared = private::shared(&project)?;
-        Ok(Self { project, problems, warnings, authors, shared, private: private.into_iter().collect() })
+        Ok(Self {
+            project,
+            problems,
+            errors,
+            warnings,
+            authors,
+            shared,
+            private: private.into_iter().collect(),
+        })
     }
 }
 
@@ -126,11 +134,13 @@ fn check_defaults(
     Ok(())
 }
 
-fn check_problem_tables(project: &Project, folders: &[Folder], warnings: &mut Vec<String>) {
+/// Settings under a misspelt id would leave the real problem with other limits than were meant.
+fn unknown_problems(project: &Project, folders: &[Folder]) -> Vec<String> {
     let ids = || folders.iter().map(|folder| folder.id.as_str());
-    for (id, table) in project.problems.iter().filter(|(id, _)| !ids().any(|known| known == *id)) {
-        warnings.push(format!("{}: there is no problem `{id}`{}", table.place, did_you_mean(id, ids())));
-    }
+    let unknown = project.problems.iter().filter(|(id, _)| !ids().any(|known| known == *id));
+    unknown
+        .map(|(id, table)| format!("{}: there is no problem `{id}`{}", table.place, did_you_mean(id, ids())))
+        .collect()
 }
 
 fn warn_of_doubles(problem: &mut Problem) {

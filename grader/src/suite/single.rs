@@ -65,6 +65,7 @@ impl Suite {
         Ok(Self {
             project,
             problems: vec![problem],
+            errors: Vec::new(),
             warnings: Vec::new(),
             authors: Vec::new(),
             shared,

@@ -134,6 +134,8 @@ fn executables_run_as_they_are() {
         project.program("cc").args(["source.c", "-o", "solutions/sum/built"]).status().unwrap().success()
     );
     assert_eq!(project.grade(&[], 0).verdicts(), "built AC, script AC");
+    project.write_executable("solutions/sum/foreign", b"\xcf\xfa\xed\xfe not for Linux");
+    assert_eq!(project.grade(&[], 1).verdicts(), "built AC, foreign RE, script AC");
 }
 
 #[test]

@@ -84,6 +84,14 @@ fn cpu_time_is_measured_and_waiting_is_not() {
 }
 
 #[test]
+fn an_accepted_run_near_the_limit_is_pointed_out() {
+    let graded =
+        graded(&[("near", c(&format!("spin(.82);{ADD}"))), ("quick", sum())], &["--time-limit", "1s"], 0);
+    assert_says(&graded.case("near.c").hints.join(""), &["% of the time limit"]);
+    assert!(graded.case("quick.c").hints.is_empty());
+}
+
+#[test]
 fn load_changes_no_verdict() {
     let project = Project::with_sum(16);
     project.write("solutions/sum.c", c(&format!("spin(.2);{ADD}")));

@@ -47,6 +47,7 @@ fn a_mistake_shows_its_file_its_line_and_the_fix() {
         ("[defaults]\ncompare = \"exact\"\ntolerance = 0.1", &["judge.toml:3", "tolerance"]),
         ("[defaults]\nchecker = \"gone.c\"", &["judge.toml:2", "gone.c"]),
         ("[defaults]\noutput_file = \"../x\"", &["judge.toml:2", "plain file name"]),
+        ("\n[problems.sun]\ntime_limit = 1", &["judge.toml:2", "did you mean `sum`"]),
         ("solutions = [\"src/*.c\"]", &["judge.toml:1", "{problem}"]),
         ("shared = [\"lib\"]", &["judge.toml:1", "does not exist"]),
         ("[languages.pyhton]\ntime_factor = 3", &["judge.toml:1", "did you mean `python`"]),

@@ -85,12 +85,18 @@ fn obey(socket: &UnixStream, mut platform: Box<dyn Platform>, scratch: &Path) ->
         let started_at = std::time::Instant::now();
         let reply = match platform.start(Launch { program: &program, order: &order, scratch, streams }) {
             Ok(running) => Reply::Ended(supervise::to_its_end(running, started_at, &order, socket, scratch)?),
-            Err(error) => {
-                let name = program.argv.first().map(|path| path.display().to_string()).unwrap_or_default();
-                Reply::Failed(format!("cannot start {name}: {error}"))
-            }
+            Err(error) => not_started(program.argv.first().cloned().unwrap_or_default(), &error),
         };
         wire::send(socket, &reply, &[])?;
+    }
+}
+
+fn not_started(path: OsString, error: &io::Error) -> Reply {
+    match error.raw_os_error() {
+        Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES | libc::ELOOP) => {
+            Reply::CannotStart(path, error.to_string())
+        }
+        _ => Reply::Failed(format!("cannot start {}: {error}", path.display())),
     }
 }
 
