@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::additions::Additions;
+use super::import::Import;
 use super::naming::{self, Layout};
 use super::programs::{Program, Validators, is_exact, solution_named};
 use super::starter::Starter;
@@ -19,6 +20,7 @@ pub struct Request<'a> {
     pub problem: &'a str,
     pub language: Option<&'a str>,
     pub case: Option<NewCase<'a>>,
+    pub import: Option<Import<'a>>,
 }
 
 pub struct NewCase<'a> {
@@ -54,6 +56,9 @@ pub fn add(setup: Setup, suite: &Suite, request: &Request) -> Result<Added> {
         let solved = examine(setup, &mut now, &problem, case)?;
         let answer = case.answer.or(solved.as_ref().map(NamedTempFile::path));
         cases.push(write_case(&mut additions, &problem, &input, case.input, answer)?);
+    }
+    if let Some(import) = &request.import {
+        cases.extend(import.copy_into(&problem, setup, &suite.project, &mut additions)?);
     }
     if !cases.is_empty() {
         problem = additions.reload()?.problem(&id).cloned().unwrap_or(problem);
@@ -123,9 +128,7 @@ pub(super) fn establish(
     let problem = match (now.problem(id), id.rsplit_once('/')) {
         (Some(problem), _) => problem.clone(),
         // A pattern finds a folder only once it has a case or a solution.
-        (None, None) if suite.project.testcases.has_problem() => {
-            Problem { id: id.into(), folder, ..Problem::default() }
-        }
+        (None, None) if suite.project.testcases.has_problem() => suite.blank_problem(id),
         (None, None) => {
             return refuse(format!(
                 "`{id}` would not be found as a problem; see `collections` and `ignore` in judge.toml"
@@ -195,7 +198,7 @@ fn examine(
 }
 
 /// Copies a case's files to `place` and beside it, and returns the name under which it is found.
-pub(super) fn write_case(
+fn write_case(
     additions: &mut Additions,
     problem: &Problem,
     place: &Path,

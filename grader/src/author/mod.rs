@@ -2,13 +2,22 @@
 
 pub mod add;
 mod additions;
+mod archive;
+pub mod check;
+pub mod generate;
+pub mod import;
+pub mod listen;
 mod naming;
 mod programs;
+mod record;
 mod starter;
+pub mod stress;
+mod tools;
 mod workshop;
 
 use std::io;
 
+pub use starter::Starter;
 pub use workshop::{Notice, Setup};
 
 use crate::config::ConfigError;

@@ -8,8 +8,9 @@ use tempfile::NamedTempFile;
 
 use super::authoring::{attend, command};
 use super::grading::Machine;
-use super::{Context, SUCCESS};
+use super::{Context, SUCCESS, listen};
 use crate::author::add::{self, Added, NewCase, Request};
+use crate::author::import::Import;
 use crate::model::{MIB, text};
 use crate::report::plain;
 use crate::report::terminal::Detail;
@@ -24,15 +25,18 @@ const MAX_LISTED: usize = 12;
 Examples:
   grader add sum --lang cpp
   echo 3 4 | grader add sum --input - --answer-from solutions/sum.cpp
-  grader add sum --input big.txt --answer big.ans --name secret/big")]
+  grader add sum --input big.txt --answer big.ans --name secret/big
+  grader add sum --from ~/Downloads/tests.zip
+  grader add --listen --lang cpp")]
 pub struct Arguments {
     /// The problem, new or not
-    problem: String,
+    #[arg(required_unless_present = "listen")]
+    problem: Option<String>,
     /// Also write a starter solution in this language
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
     /// Add a case with this input; - is standard input
-    #[arg(long, value_name = "FILE", help_heading = "One case")]
+    #[arg(long, value_name = "FILE", group = "cases", help_heading = "One case")]
     input: Option<PathBuf>,
     /// Its answer [default: what the problem's reference prints]
     #[arg(long, value_name = "FILE", requires = "input", alias = "output", help_heading = "One case")]
@@ -46,15 +50,24 @@ pub struct Arguments {
         help_heading = "One case"
     )]
     answer_from: Option<PathBuf>,
-    /// Its name, such as secret/big [default: the next free number]
-    #[arg(long, requires = "input", help_heading = "One case")]
+    /// Its name, such as secret/big [default: the next free number]; with --from, a folder for the cases
+    #[arg(long, requires = "cases", help_heading = "One case")]
     name: Option<String>,
+    /// Import the cases of a folder or a zip file
+    #[arg(long, value_name = "DIR|ZIP", group = "cases", help_heading = "Many cases")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    listening: listen::Arguments,
     #[command(flatten)]
     machine: Machine,
 }
 
 pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     let suite = Suite::load(&context.folder)?;
+    let Some(problem) = &arguments.problem else {
+        let options = arguments.machine.options(&context.catch_signals()?)?;
+        return listen::execute(context, &suite, &options, &arguments.listening, arguments.lang.as_deref());
+    };
     if [&arguments.input, &arguments.answer].iter().all(|path| path.as_deref() == Some(Path::new("-"))) {
         bail!("only one of --input and --answer can be standard input");
     }
@@ -64,7 +77,8 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     let options = arguments.machine.options(&context.catch_signals()?)?;
     let (input, answer) = (input.map(named).transpose()?, answer.map(named).transpose()?);
     let request = Request {
-        problem: &arguments.problem,
+        problem,
+        import: arguments.from.as_deref().map(|from| Import { from, group: arguments.name.as_deref() }),
         language: arguments.lang.as_deref(),
         case: input.as_ref().map(|input| NewCase {
             name: arguments.name.as_deref(),

@@ -5,15 +5,17 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Context;
 use crate::author::{Notice, Setup, Trouble};
 use crate::model::Outcome;
+use crate::plan::problems_named;
 use crate::report::terminal::Detail;
 use crate::report::{plain, shell_word};
 use crate::run::Options;
+use crate::suite::{Problem, Suite};
 
 /// Does a job, with what it is doing shown on a terminal, and then `show`s what came of it.
 pub fn attend<T>(
@@ -55,4 +57,11 @@ pub fn command<'a>(context: &Context, words: impl IntoIterator<Item = &'a str>) 
         context.moved_to.iter().flat_map(|folder| ["-C".into(), shell_word(&folder.to_string_lossy())]);
     let words: Vec<String> = moved.chain(words.into_iter().map(shell_word)).collect();
     format!("grader {}", words.join(" "))
+}
+
+/// The problems that these globs name. Each has to name one.
+pub fn problems<'a>(suite: &'a Suite, globs: &[String]) -> Result<Vec<&'a Problem>> {
+    let (problems, errors) = problems_named(suite, globs);
+    ensure!(errors.is_empty(), errors.join("\n"));
+    Ok(problems)
 }

@@ -3,15 +3,18 @@
 mod add;
 mod arguments;
 mod authoring;
+mod check;
 mod clean;
 mod completions;
 mod console;
 mod diff;
 mod doctor;
+mod generate;
 mod grading;
 mod init;
 mod last_run;
 mod list;
+mod listen;
 mod man;
 mod progress;
 mod publish;
@@ -19,6 +22,7 @@ mod report;
 mod run;
 mod schema;
 mod slurm;
+mod stress;
 mod test;
 mod watch;
 
@@ -33,6 +37,7 @@ use self::console::Console;
 use crate::process::{Cancel, Host};
 
 const SUCCESS: u8 = 0;
+const FOUND_FAULT: u8 = 1;
 const IMPOSSIBLE: u8 = 2;
 
 /// What every command is given.
@@ -82,6 +87,9 @@ fn dispatch(context: &Context, command: Command) -> Result<u8> {
         Command::Diff(arguments) => diff::execute(context, &arguments),
         Command::Report(arguments) => report::execute(context, &arguments),
         Command::Add(arguments) => add::execute(context, &arguments),
+        Command::Generate(arguments) => generate::execute(context, &arguments),
+        Command::Check(arguments) => check::execute(context, &arguments),
+        Command::Stress(arguments) => stress::execute(context, &arguments),
         Command::Init(arguments) => init::execute(context, &arguments),
         Command::Doctor(arguments) => doctor::execute(context, &arguments),
         Command::Clean(_) => clean::execute(context),

@@ -168,6 +168,19 @@ impl<'a> Judge<'a> {
         Some(judged)
     }
 
+    /// What the checker says of a case's own answer, taken as an output. None without the two.
+    pub fn check_answer(&self, slot: &mut Slot, case: &Case) -> Result<Option<CaseResult>, Failure> {
+        let checker =
+            self.checker.as_ref().filter(|_| self.interactor.is_none() && self.problem.passes.is_none());
+        let Some((checker, path)) = checker.zip(case.answer.as_ref()) else { return Ok(None) };
+        let temporary = slot.judge.files()?.to_owned();
+        let open = |path| TestFile::input(path, case.comparison.mode == Mode::Exact, &temporary);
+        let (input, answer, output) = (open(&case.input)?, Some(open(path)?), open(path)?);
+        let trial = Trial { judge: self, solution: &checker.runnable, case, input, answer, temporary };
+        let ruling = super::checker::check(&trial, checker, &mut output.reader()?, &mut slot.judge)?;
+        Ok(Some(Judged::unmeasured(ruling.verdict, ruling.message).result))
+    }
+
     fn attempt(&self, slot: &mut Slot, solution: &Runnable, case: &Case) -> Result<Judged, Failure> {
         let has_assistant = self.checker.is_some() || self.interactor.is_some();
         if let Some(fault) = &case.fault {

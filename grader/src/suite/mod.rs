@@ -42,6 +42,13 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// A problem that is not there yet, with the settings that it would have.
+    pub(crate) fn blank_problem(&self, id: &str) -> Problem {
+        let folder = self.project.testcase_folder(id);
+        let settings = assemble::settings(&self.project, id, &folder);
+        assemble::problem(&self.project, id.into(), folder, FoundCases::default(), Vec::new(), &settings)
+    }
+
     pub(crate) fn problem(&self, id: &str) -> Option<&Problem> {
         self.problems.iter().find(|problem| problem.id == id)
     }

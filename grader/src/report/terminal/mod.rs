@@ -8,9 +8,9 @@ mod table;
 use std::io::{self, BufWriter, Write};
 
 use super::line::{Line, Tone, hanging};
-use super::{overview, plain};
+use super::{explain, overview, plain};
 use crate::model::text::{count, millis};
-use crate::model::{Outcome, Report, SolutionResult, Verdict};
+use crate::model::{CaseResult, Outcome, Report, SolutionResult, Verdict};
 
 /// The most solutions listed under each kind of change from the baseline, unless verbose.
 const CHANGES: usize = 15;
@@ -56,6 +56,22 @@ pub fn write(report: &Report, layout: &Layout, out: impl Write) -> io::Result<()
 /// Every failing case in full, expected or not.
 pub fn write_failures(report: &Report, layout: &Layout, out: impl Write) -> io::Result<()> {
     print(failures::in_full(report, layout.columns()), out)
+}
+
+/// One case with its evidence, without a heading.
+pub fn write_case(case: &CaseResult, layout: &Layout, out: impl Write) -> io::Result<()> {
+    let room = explain::Room { columns: layout.columns(), lines: 12, cases: None };
+    print([explain::case(case, room).split_off(1)], out)
+}
+
+/// Text beside a label, wrapped to stay clear of it.
+pub fn paragraph(label: &str, text: &str, layout: &Layout) -> String {
+    let leads = [Line::new(Tone::Strong, label)]
+        .into_iter()
+        .chain(std::iter::repeat(Line::default().indented(label.len())));
+    let lines =
+        leads.zip(text.lines()).flat_map(|(lead, line)| hanging(lead, Tone::Plain, line, layout.columns()));
+    lines.map(|line| line.coloured() + "\n").collect()
 }
 
 /// One line, without colour, for a solution that has finished. Hidden cases add only their verdicts.

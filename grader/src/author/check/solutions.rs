@@ -1,0 +1,220 @@
+//! What grading the solutions says of the cases and of the time limit.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Severity::{BadData, JudgeError, Note};
+use super::{Advice, Audit, Catch};
+use crate::author::{Result, Setup, refuse};
+use crate::model::{CaseResult, Event, Expectation, ProblemResult, SolutionResult, Verdict, text};
+use crate::run;
+use crate::suite::{Problem, Solution, Suite};
+
+/// Where a package does not say: the limit is twice the slowest run, in whole seconds.
+const MULTIPLIER: f64 = 2.0;
+const RESOLUTION: Duration = Duration::from_secs(1);
+
+/// The problem with its reference and the solutions of which something is expected.
+pub fn to_grade(problem: &Problem, audit: &mut Audit) -> Option<Problem> {
+    // The audit has findings of its own for these two.
+    let is_found =
+        |warning: &&String| warning.contains("answer with no input") || warning.contains("not yet written");
+    problem
+        .warnings
+        .iter()
+        .filter(|warning| !is_found(warning))
+        .for_each(|warning| audit.find(Note, None, warning));
+    let mut problem = Problem { warnings: Vec::new(), ..problem.clone() };
+    problem
+        .solutions
+        .retain(|solution| solution.author.is_none() && solution.expectation != Expectation::Any);
+    if let Some(source) = problem.authoring.reference.clone()
+        && !problem.solutions.iter().any(|solution| solution.source.entry == source.entry)
+    {
+        problem.solutions.push(Solution { source, author: None, expectation: Expectation::Any });
+    }
+    if problem.authoring.reference.is_none()
+        && !problem.solutions.iter().any(|own| own.expectation.is_accepted())
+    {
+        audit.find(
+            Note,
+            None,
+            "there is no reference and no accepted solution, so the answers were not verified",
+        );
+    }
+    (!problem.solutions.is_empty() && !problem.cases.is_empty()).then_some(problem)
+}
+
+pub fn audit(setup: Setup, suite: &Suite, audits: &mut [Audit]) -> Result<()> {
+    if suite.problems.is_empty() {
+        return Ok(());
+    }
+    let report = run::grade(setup.host, suite, setup.options, &|event| match event {
+        Event::Building { path } => setup.status(&format!("building {path}")),
+        Event::Graded { solution, .. } => setup.status(&format!("graded {}", solution.path)),
+        _ => {}
+    });
+    setup.go_on()?;
+    if !report.complete {
+        return refuse(report.errors.join("\n"));
+    }
+    report.warnings.iter().for_each(|warning| setup.warn(warning));
+    for graded in &report.problems {
+        let audit = audits.iter_mut().find(|audit| audit.id == graded.id);
+        let Some((audit, problem)) = audit.zip(suite.problem(&graded.id)) else { continue };
+        let faults = audit.findings.iter().filter(|finding| finding.severity != Note);
+        let mut explained: HashSet<String> = faults.filter_map(|finding| finding.case.clone()).collect();
+        let paired = graded.solutions.iter().filter_map(|result| {
+            Some((problem.solutions.iter().find(|solution| solution.source.label == result.path)?, result))
+        });
+        let mut paired: Vec<_> = paired.collect();
+        paired.sort_by_key(|(solution, _)| !is_reference(problem, solution));
+        for &(solution, result) in &paired {
+            weigh(problem, solution, result, &mut explained, audit);
+        }
+        advise(problem, graded, &paired, audit);
+    }
+    Ok(())
+}
+
+fn is_reference(problem: &Problem, solution: &Solution) -> bool {
+    problem.authoring.reference.as_ref().is_some_and(|reference| reference.entry == solution.source.entry)
+}
+
+fn cause(case: &CaseResult) -> String {
+    match case.hidden || case.message.is_empty() {
+        true => case.verdict.to_string(),
+        false => format!("{}, {}", case.verdict, case.message),
+    }
+}
+
+/// `explained` are the cases that have a finding, which would account for any failure on them.
+fn weigh(
+    problem: &Problem,
+    solution: &Solution,
+    result: &SolutionResult,
+    explained: &mut HashSet<String>,
+    audit: &mut Audit,
+) {
+    let (path, is_reference) = (&result.path, is_reference(problem, solution));
+    if result.cases.is_empty() {
+        let severity =
+            if result.verdict == Verdict::JudgeError || is_reference { JudgeError } else { BadData };
+        if !result.ok || is_reference {
+            audit.find(
+                severity,
+                None,
+                format!("{path} is {}: {}", result.verdict, result.message.trim_end()),
+            );
+        }
+        return;
+    }
+    let failed = || result.cases.iter().filter(|case| case.verdict.is_failure());
+    let mut unexplained = Vec::new();
+    for case in failed() {
+        let (severity, message) = match case.verdict {
+            _ if explained.contains(&case.name) => continue,
+            Verdict::JudgeError => (JudgeError, format!("{path} is {}", cause(case))),
+            Verdict::WrongAnswer if is_reference => {
+                (BadData, format!("the answer and the reference {path} disagree: {}", cause(case)))
+            }
+            Verdict::RuntimeError if is_reference => {
+                (BadData, format!("the reference {path} is {}", cause(case)))
+            }
+            _ => {
+                unexplained.push(case);
+                continue;
+            }
+        };
+        explained.insert(case.name.clone());
+        audit.find(severity, Some(&case.name), message);
+    }
+
+    let names = text::some_of(unexplained.iter().map(|case| &case.name), 5);
+    let caught: Vec<&CaseResult> = failed().filter(|case| case.verdict != Verdict::JudgeError).collect();
+    let is_meant_to_pass = solution.expectation.is_accepted();
+    match unexplained.first() {
+        Some(case) if is_meant_to_pass && !result.ok => {
+            audit.find(
+                BadData,
+                None,
+                format!("{path} is meant to be accepted, but fails {names}: {}", cause(case)),
+            );
+        }
+        Some(case) if is_reference => {
+            audit.find(
+                Note,
+                None,
+                format!("the answers of {names} were not verified, as the reference is {}", case.verdict),
+            );
+        }
+        _ if is_meant_to_pass || solution.expectation == Expectation::Any => {}
+        _ if !result.ok && caught.is_empty() => {
+            let fix = if solution.expectation.is_slow() {
+                "add a larger case"
+            } else {
+                "`grader stress` looks for one"
+            };
+            audit.find(
+                BadData,
+                None,
+                format!("no case catches {path}, which is meant to be {}; {fix}", result.expected),
+            );
+        }
+        Some(_) if !result.ok && result.verdict != Verdict::JudgeError => {
+            audit.find(BadData, None, format!("{path}: {}", result.message));
+        }
+        _ => {}
+    }
+    if let Some(first) =
+        caught.first().filter(|_| !is_meant_to_pass && solution.expectation != Expectation::Any)
+    {
+        let cases = caught.iter().map(|case| case.name.clone()).collect();
+        audit.catches.push(Catch { solution: path.clone(), verdict: first.verdict, cases });
+    }
+}
+
+fn advise(
+    problem: &Problem,
+    graded: &ProblemResult,
+    paired: &[(&Solution, &SolutionResult)],
+    audit: &mut Audit,
+) {
+    let limit = graded.time_limit_ms as f64;
+    let accepted = paired.iter().filter(|(solution, _)| solution.expectation.is_accepted());
+    let runs = accepted.flat_map(|(_, result)| {
+        let factor = result.time_limit_ms.max(1) as f64 / limit.max(1.0);
+        let timed =
+            result.cases.iter().filter(|case| matches!(case.verdict, Verdict::Accepted | Verdict::TimeLimit));
+        timed.map(move |case| (case.cpu_ms / factor, factor, &result.path, case))
+    });
+    let Some((slowest, factor, path, case)) = runs.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    let (multiplier, resolution) =
+        problem.timing.map_or((MULTIPLIER, RESOLUTION), |timing| (timing.multiplier, timing.resolution));
+    let (least, step) = (slowest * multiplier, (resolution.as_secs_f64() * 1000.0).max(1.0));
+    let advised = (least / step).ceil().max(1.0) * step;
+    let per_language = if factor == 1.0 {
+        String::new()
+    } else {
+        format!(" ÷ {} for its language", text::decimal(factor, 2))
+    };
+    let at_least = if case.verdict == Verdict::TimeLimit { "at least " } else { "" };
+    let arithmetic = format!(
+        "{at_least}{} (now {}): the slowest accepted run is {path} on {}, and {}{per_language} × {} = {}, rounded up to a multiple of {}",
+        text::millis(advised),
+        text::millis(limit),
+        case.name,
+        text::millis(case.cpu_ms),
+        text::decimal(multiplier, 2),
+        text::millis(least),
+        text::millis(step),
+    );
+    if least > limit {
+        audit.find(
+            Note,
+            None,
+            format!("the time limit is tight: {path} needs {} of it", text::millis(slowest)),
+        );
+    }
+    audit.advice = Some(Advice { time_limit_ms: advised as u64, arithmetic });
+}

@@ -1,0 +1,217 @@
+//! Writing the declared cases and the missing answers.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::naming::{self, Layout};
+use super::record::{self, Record};
+use super::tools::{Made, Tools};
+use super::{Result, Setup, Trouble, refuse};
+use crate::judge::Slot;
+use crate::model::Verdict;
+use crate::suite::{Case, Problem, Suite, label};
+
+/// What became of one problem. Files are named from the project's root.
+#[derive(Debug, Default)]
+pub struct Generated {
+    pub problem: String,
+    pub created: Vec<String>,
+    pub updated: Vec<String>,
+    pub unchanged: usize,
+    pub errors: Vec<String>,
+}
+
+struct Job<'a> {
+    case: Case,
+    /// The generator's arguments, for a declared case.
+    args: Option<&'a [String]>,
+    answer: PathBuf,
+}
+
+/// A file as it should be.
+struct Entry {
+    path: PathBuf,
+    digest: String,
+    /// None when it is so already.
+    content: Option<TempPath>,
+}
+
+/// The files of one case, and what kept it from being complete.
+#[derive(Default)]
+struct Prepared {
+    files: Vec<Entry>,
+    /// An answer of ours to an input that is being replaced.
+    stale: Option<PathBuf>,
+    error: Option<Trouble>,
+}
+
+pub fn generate(setup: Setup, suite: &Suite, problems: &[&Problem]) -> Result<Vec<Generated>> {
+    let (packages, problems): (Vec<&Problem>, Vec<&Problem>) =
+        problems.iter().partition(|problem| problem.is_package);
+    for package in packages {
+        setup.warn(&format!("{} is a contest package, and nothing is written inside one", package.id));
+    }
+    setup.open(suite, problems.iter().flat_map(|problem| Tools::sources(problem)).collect(), |workshop| {
+        let each = |problem: &&Problem| {
+            let mut done = Generated { problem: problem.id.clone(), ..Generated::default() };
+            let outcome = problem.fault.clone().map_or(Ok(()), refuse).and_then(|()| {
+                let mut record = Record::of(&problem.folder)?;
+                let jobs = jobs(setup, problem, &record);
+                if jobs.is_empty() {
+                    return Ok(());
+                }
+                let tools = Tools::build(workshop, problem)?;
+                if let Some(reference) = &problem.authoring.reference {
+                    workshop.build("reference", reference, &mut workshop.session.slot()?)?;
+                }
+                let prepared = workshop.each(&jobs, |job, slot| job.prepare(&tools, &record, slot))?;
+                for (job, prepared) in jobs.iter().zip(prepared) {
+                    let error = done.commit(&suite.project.root, &mut record, prepared).err();
+                    done.errors.extend(error.map(|error| format!("case {}: {error}", job.case.name)));
+                }
+                record.save()
+            });
+            done.errors.extend(outcome.err().map(|error| error.to_string()));
+            done
+        };
+        Ok(problems.iter().take_while(|_| setup.go_on().is_ok()).map(each).collect())
+    })
+}
+
+/// The declared cases, and the others whose answer is missing or came from the reference.
+fn jobs<'a>(setup: Setup, problem: &'a Problem, record: &Record) -> Vec<Job<'a>> {
+    let (layout, authoring) = (Layout::of(problem), &problem.authoring);
+    let job = |case: Case, args| Job {
+        answer: case.answer.clone().unwrap_or_else(|| layout.answer_for(&case.input)),
+        case,
+        args,
+    };
+    let mut others: HashMap<&str, &Case> =
+        problem.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let mut jobs = Vec::new();
+    for (name, args) in &authoring.generated {
+        let case = others.remove(name.as_str()).cloned().unwrap_or_else(|| Case {
+            name: name.clone(),
+            input: layout.input_named(name),
+            comparison: authoring.comparison,
+            hidden: authoring.hidden.iter().any(|glob| glob.matches(name)),
+            ..Case::default()
+        });
+        jobs.push(job(case, Some(&args[..])));
+    }
+    for case in problem.cases.iter().filter(|case| others.contains_key(case.name.as_str())) {
+        if record.lists(&case.input) {
+            setup.warn(&format!("{}: the case {} was generated, but is no longer in `generate`; delete it if it is not wanted", problem.id, case.name));
+        }
+        let is_ours = |answer: &PathBuf| record.lists(answer) && authoring.reference.is_some();
+        if case.answer.as_ref().is_none_or(is_ours) && problem.interactor.is_none() {
+            jobs.push(job(case.clone(), None));
+        }
+    }
+    jobs
+}
+
+impl Job<'_> {
+    fn prepare(&self, tools: &Tools, record: &Record, slot: &mut Slot) -> Prepared {
+        tools.workshop.setup.status(&format!("{}: {}", tools.problem.id, self.case.name));
+        let mut prepared = Prepared::default();
+        prepared.error = self.fill(&mut prepared, tools, record, slot).err();
+        prepared
+    }
+
+    fn fill(&self, prepared: &mut Prepared, tools: &Tools, record: &Record, slot: &mut Slot) -> Result<()> {
+        let Self { case, answer: answer_path, .. } = self;
+        let foreign = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().display();
+            format!(
+                "{name} was not written by `generate`, or was edited since, so it stays; delete it to have it written"
+            )
+        };
+        case.fault.clone().map_or(Ok(()), refuse)?;
+        self.args.map(|_| naming::checked("case", &case.name)).transpose()?;
+        let generated = self.args.map(|args| tools.generate(args, case.hidden, slot)).transpose()?;
+        tools
+            .validate(generated.as_ref().map_or(&case.input, |made| &made.path), case, slot)?
+            .map_or(Ok(()), refuse)?;
+        let input = generated
+            .map(|made| entry(tools, record, &case.input, made)?.ok_or(Trouble::from(foreign(&case.input))));
+        let input = input.transpose()?;
+        let new_input = input.as_ref().and_then(|entry| entry.content.as_deref());
+        let is_new_input = new_input.is_some();
+
+        let old_answer = tools.digest_if_there(answer_path)?;
+        let (made, mut outcome) = match self.solve(tools, new_input.unwrap_or(&case.input), slot) {
+            Ok(made) => (made, Ok(())),
+            Err(trouble) => (None, refuse(format!("no answer was written, as {trouble}"))),
+        };
+        let is_solved = made.is_some();
+        let answer = made.map(|made| entry(tools, record, answer_path, made)).transpose()?.flatten();
+        let needs_answer = tools.problem.checker.is_none() && tools.problem.interactor.is_none();
+        match old_answer.as_ref().filter(|_| answer.is_none() && is_new_input) {
+            // Someone's own answer must not end up beside an input that it was not meant for.
+            Some(old) if !record.vouches_for(answer_path, old) => return refuse(foreign(answer_path)),
+            Some(_) => prepared.stale = Some(answer_path.clone()),
+            None if is_solved && answer.is_none() => {
+                let (id, name) = (&tools.problem.id, &case.name);
+                tools.workshop.setup.warn(&format!("{id}: case {name}: {}", foreign(answer_path)));
+            }
+            None => {}
+        }
+        if outcome.is_ok() && !is_solved && needs_answer && (is_new_input || old_answer.is_none()) {
+            outcome = refuse(
+                "it has no answer; set `reference` in problem.toml to the solution that writes answers",
+            );
+        }
+        prepared.files.extend(input.into_iter().chain(answer));
+        outcome
+    }
+
+    /// None where answers are not the reference's to write.
+    fn solve(&self, tools: &Tools, input: &Path, slot: &mut Slot) -> Result<Option<Made>> {
+        let Some(made) = tools.solve(input, self.case.hidden, slot)? else { return Ok(None) };
+        let case =
+            Case { input: input.to_owned(), answer: Some(made.path.to_path_buf()), ..self.case.clone() };
+        match tools.judge.check_answer(slot, &case)?.filter(|result| result.verdict != Verdict::Accepted) {
+            Some(result) if case.hidden => {
+                refuse(format!("the checker gives the reference {}", result.verdict))
+            }
+            Some(result) => {
+                refuse(format!("the checker gives the reference {}: {}", result.verdict, result.message))
+            }
+            None => Ok(Some(made)),
+        }
+    }
+}
+
+/// None when the file holds something else that is not ours to replace.
+fn entry(tools: &Tools, record: &Record, path: &Path, made: Made) -> Result<Option<Entry>> {
+    let content = match tools.digest_if_there(path)? {
+        Some(old) if old == made.digest => None,
+        Some(old) if !record.vouches_for(path, &old) => return Ok(None),
+        _ => Some(made.path),
+    };
+    Ok(Some(Entry { path: path.to_owned(), digest: made.digest, content }))
+}
+
+impl Generated {
+    fn commit(&mut self, root: &Path, record: &mut Record, prepared: Prepared) -> Result<()> {
+        if let Some(stale) = &prepared.stale {
+            fs::remove_file(stale).map_err(Trouble::at("remove", stale))?;
+        }
+        for Entry { path, digest, content } in prepared.files {
+            let list = if path.exists() { &mut self.updated } else { &mut self.created };
+            match content {
+                None => self.unchanged += 1,
+                Some(content) => {
+                    record::replace(&path, File::open(&content)?)?;
+                    list.push(label(root, &path));
+                }
+            }
+            record.note(&path, &digest);
+        }
+        prepared.error.map_or(Ok(()), Err)
+    }
+}

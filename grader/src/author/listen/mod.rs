@@ -1,0 +1,8 @@
+//! Receiving problems from the Competitive Companion browser extension.
+
+mod request;
+mod server;
+mod task;
+
+pub use server::Server;
+pub use task::Task;

@@ -1,0 +1,106 @@
+//! A failing input, from when it is found until it is as small as it gets.
+
+use std::time::Instant;
+
+use super::schedule::Draw;
+use super::search::{Hit, is_same_failure};
+use super::shrink::{self, Answer};
+use super::trial::{Bench, Cast, Tried};
+use crate::author::{Result, Setup, Trouble};
+use crate::model::{CaseResult, Verdict, text};
+
+const SHRINKING_TRIES: usize = 20_000;
+
+#[derive(Debug)]
+pub struct Counterexample {
+    /// What the generator was given, and how many bytes it made.
+    pub draw: Draw,
+    pub generated_bytes: usize,
+    pub input: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+    /// None where the output is endless or one side of a conversation.
+    pub actual: Option<Vec<u8>>,
+    pub result: CaseResult,
+    pub is_shrunk: bool,
+    /// Whether shrinking was stopped while there was still something to try.
+    pub is_cut_short: bool,
+    /// The case that holds it, or why it was not saved.
+    pub saved: Option<Result<String>>,
+}
+
+impl Counterexample {
+    pub(super) fn new(Hit { draw, input, result }: Hit) -> Self {
+        let generated_bytes = input.len();
+        Self {
+            draw,
+            generated_bytes,
+            input,
+            expected: None,
+            actual: None,
+            result,
+            is_shrunk: false,
+            is_cut_short: false,
+            saved: None,
+        }
+    }
+
+    pub(super) fn shrink(
+        &mut self,
+        setup: Setup,
+        cast: &Cast,
+        bench: &mut Bench,
+        deadline: Instant,
+    ) -> Result<()> {
+        let Ok(original) = String::from_utf8(self.input.clone()) else { return Ok(()) };
+        let is_slow = self.result.verdict == Verdict::TimeLimit;
+        let solution = if is_slow { &cast.patient } else { &cast.solution.runnable };
+        let mut tries = 0;
+        let mut ask = |input: &str| {
+            tries += 1;
+            if tries > SHRINKING_TRIES || Instant::now() > deadline {
+                return Ok(Answer::Stop);
+            }
+            bench.load(input.as_bytes())?;
+            if bench.invalid()?.is_some() {
+                return Ok(Answer::No);
+            }
+            match bench.try_with(solution)? {
+                Tried::Failed(result)
+                    if is_same_failure(&result, &self.result) && bench.unfair()?.is_none() =>
+                {
+                    setup.status(&format!("shrunk to {}", text::size(input.len() as u64)));
+                    (self.input, self.is_shrunk) = (input.into(), true);
+                    if !is_slow {
+                        self.result = *result;
+                    }
+                    Ok(Answer::Yes)
+                }
+                _ => Ok::<_, Trouble>(Answer::No),
+            }
+        };
+        let mut outcome = Ok(Answer::No);
+        shrink::shrink(&original, &mut |input| {
+            outcome = ask(input);
+            *outcome.as_ref().unwrap_or(&Answer::Stop)
+        });
+        self.is_cut_short = matches!(outcome, Ok(Answer::Stop) | Err(_));
+        outcome.map(drop)
+    }
+
+    /// Runs the final input once more, for the answer and the whole output.
+    pub(super) fn complete(&mut self, setup: Setup, cast: &Cast, bench: &mut Bench) -> Result<()> {
+        bench.load(&self.input)?;
+        let is_slow = self.result.verdict == Verdict::TimeLimit;
+        match bench.try_with(&cast.solution.runnable)? {
+            Tried::Failed(result) => self.result = CaseResult { rerun_alone: is_slow, ..*result },
+            Tried::Passed => setup.warn(
+                "the solution passed this input when it was run again, so it does not always do the same",
+            ),
+            Tried::Unusable(fault) => return Err(fault.into()),
+        }
+        self.expected = bench.case().answer.is_some().then(|| bench.answer.clone());
+        let is_whole = cast.judge.problem.interactor.is_none() && self.result.verdict != Verdict::OutputLimit;
+        self.actual = (is_whole && !is_slow).then(|| bench.output()).transpose()?;
+        Ok(())
+    }
+}

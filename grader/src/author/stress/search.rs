@@ -1,0 +1,184 @@
+//! Finding the first failing input, on all cores.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::Request;
+use super::schedule::{Draw, Schedule};
+use super::trial::{Bench, Cast, Tried};
+use crate::author::programs::Fault;
+use crate::author::{Result, Setup, Trouble, refuse};
+use crate::compare;
+use crate::model::{CaseResult, Verdict, text};
+
+/// Up to this size, a generator has no excuse for an invalid input.
+const SURELY_VALID_SIZE: u64 = 10;
+const STATUS_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Hit {
+    pub draw: Draw,
+    pub input: Vec<u8>,
+    pub result: CaseResult,
+}
+
+pub struct Search<'a, 'b> {
+    pub setup: Setup<'a>,
+    pub cast: &'a Cast<'a>,
+    pub benches: &'b mut [Bench<'a>],
+    /// How many inputs were tried, up to the one that failed.
+    pub runs: u64,
+    pub largest_tried: u64,
+}
+
+/// What a run that did not pass turns out to be, on a second look with the machine to itself.
+enum Settled {
+    Hit(Box<Hit>),
+    FalseAlarm,
+    Invalid(Fault),
+    Unusable(Fault),
+}
+
+impl Search<'_, '_> {
+    pub fn first_failure(&mut self, request: &Request) -> Result<Option<Hit>> {
+        let deadline = request.duration.map(|duration| Instant::now() + duration);
+        let mut schedule = Schedule::endless(request.seed, request.max_size);
+        // The validators cost a run, so they see only the first input and those that fail.
+        if let Some(draw) = schedule.draw(0).filter(|_| !self.cast.validators.is_empty())
+            && let Some(fault) = self.benches[0].draw_invalid(draw)?
+        {
+            return self.give_up(draw, &fault);
+        }
+        while let Some((draw, tried)) = self.sweep(&schedule, request.runs, deadline)? {
+            let fault = match self.settle(draw, tried)? {
+                Settled::Hit(hit) => return Ok(Some(*hit)),
+                Settled::FalseAlarm => continue,
+                Settled::Invalid(fault) if draw.size > SURELY_VALID_SIZE => fault,
+                Settled::Unusable(fault) if fault.passed_a_limit && draw.size > 1 => fault,
+                Settled::Invalid(fault) | Settled::Unusable(fault) => return self.give_up(draw, &fault),
+            };
+            let (Draw { seed, size }, largest) = (draw, (draw.size * 3 / 4).max(1));
+            let cause = fault.in_words(false);
+            self.setup
+                .warn(&format!("sizes now stay within {largest}, as at seed {seed} and size {size} {cause}"));
+            schedule = Schedule::endless(request.seed, largest);
+            self.largest_tried = self.largest_tried.min(largest);
+        }
+        Ok(None)
+    }
+
+    /// A shorter input that fails in the same way, from more seeds at smaller sizes.
+    pub fn smaller(mut self, seed: u64, hit: &Hit, deadline: Instant) -> Result<Option<Hit>> {
+        let runs = if hit.result.verdict == Verdict::TimeLimit { 1 } else { 100 };
+        let schedule = Schedule::below(seed, hit.draw.size, runs);
+        self.runs = 0;
+        while let Some((draw, tried)) = self.sweep(&schedule, None, Some(deadline))? {
+            if let Settled::Hit(other) = self.settle(draw, tried)?
+                && is_same_failure(&other.result, &hit.result)
+                && other.input.len() < hit.input.len()
+            {
+                return Ok(Some(*other));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes on until a run does not pass, and leaves its input on the first bench. Every run that
+    /// was begun is finished, so the earliest is the same however they are shared out.
+    fn sweep(
+        &mut self,
+        schedule: &Schedule,
+        most: Option<u64>,
+        deadline: Option<Instant>,
+    ) -> Result<Option<(Draw, Tried)>> {
+        let (next, passed) = (AtomicU64::new(self.runs), AtomicU64::new(self.runs));
+        let (is_over, setup, first) = (AtomicBool::new(false), self.setup, self.runs);
+        let work = |bench: &mut Bench| {
+            let mut shown_at = Instant::now();
+            while !is_over.load(Relaxed)
+                && deadline.is_none_or(|deadline| Instant::now() < deadline || next.load(Relaxed) == 0)
+            {
+                let run = next.fetch_add(1, Relaxed);
+                let draw = schedule.draw(run).filter(|_| most.is_none_or(|most| run < most))?;
+                match bench.try_draw(draw) {
+                    Ok(Tried::Passed) => _ = passed.fetch_add(1, Relaxed),
+                    tried => {
+                        is_over.store(true, Relaxed);
+                        return Some((run, draw, tried));
+                    }
+                }
+                if shown_at.elapsed() > STATUS_INTERVAL {
+                    setup.status(&format!("{} passed; now at size {}", text::count(run, "input"), draw.size));
+                    shown_at = Instant::now();
+                }
+            }
+            None
+        };
+        let stops: Vec<_> = std::thread::scope(|scope| {
+            let threads = self
+                .benches
+                .iter_mut()
+                .map(|bench| std::thread::Builder::new().spawn_scoped(scope, || work(bench)));
+            let threads = threads.collect::<std::io::Result<Vec<_>>>()?;
+            threads
+                .into_iter()
+                .map(|thread| thread.join().or(refuse("a job of the search failed")))
+                .collect::<Result<_>>()
+        })?;
+        let stops = stops.into_iter().enumerate().filter_map(|(bench, stop)| Some((bench, stop?)));
+        let earliest = stops.min_by_key(|(_, (run, ..))| *run);
+        self.runs = match &earliest {
+            Some((_, (run, _, tried))) => run + u64::from(tried.is_ok()),
+            None => passed.into_inner(),
+        };
+        let sizes = (first..self.runs).take(1000).filter_map(|run| schedule.draw(run)).map(|draw| draw.size);
+        self.largest_tried = sizes.fold(self.largest_tried, u64::max);
+        let Some((bench, (_, draw, tried))) = earliest else { return Ok(None) };
+        self.benches.swap(0, bench);
+        Ok(Some((draw, tried?)))
+    }
+
+    fn settle(&mut self, draw: Draw, tried: Tried) -> Result<Settled> {
+        let bench = &mut self.benches[0];
+        if let Some(fault) = if bench.has_input { bench.invalid()? } else { None } {
+            return Ok(Settled::Invalid(fault));
+        }
+        let tried = match tried {
+            Tried::Failed(result) if result.verdict == Verdict::TimeLimit => {
+                bench.try_with(&self.cast.solution.runnable)?
+            }
+            tried => tried,
+        };
+        Ok(match tried {
+            Tried::Passed => Settled::FalseAlarm,
+            Tried::Unusable(fault) => Settled::Unusable(fault),
+            Tried::Failed(mut result) => match bench.unfair()? {
+                Some(fault) => Settled::Unusable(fault),
+                None => {
+                    result.rerun_alone = result.verdict == Verdict::TimeLimit;
+                    Settled::Hit(Hit { draw, input: bench.input.clone(), result: *result }.into())
+                }
+            },
+        })
+    }
+
+    fn give_up<T>(&self, Draw { seed, size }: Draw, fault: &Fault) -> Result<T> {
+        let bench = &self.benches[0];
+        let mut cause =
+            format!("JE at seed {seed} and size {size} of the generator: {}", fault.in_words(false));
+        if bench.has_input {
+            let input = compare::start_of(&bench.input[..], bench.input.len() as u64)?;
+            let title = if input.clipped { "the input starts" } else { "the input is" };
+            cause += &format!("\n{title}:\n  {}", input.text.replace('\n', "\n  "));
+        }
+        if size > SURELY_VALID_SIZE {
+            cause += "\nif that size is beyond the problem's bounds, give a lower --max-size";
+        }
+        Err(Trouble::Cause(cause))
+    }
+}
+
+/// The same verdict, and for a crash the same signal or exit code.
+pub fn is_same_failure(a: &CaseResult, b: &CaseResult) -> bool {
+    let how = |result: &CaseResult| result.message.split(':').next().map(str::to_owned);
+    a.verdict == b.verdict && (a.verdict != Verdict::RuntimeError || how(a) == how(b))
+}

@@ -1,0 +1,207 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+
+use super::authoring::{attend, command};
+use super::grading::{Machine, Overrides};
+use super::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS};
+use crate::author::stress::{self, Counterexample, Draw, Outcome, Request};
+use crate::config::parse_duration;
+use crate::model::text;
+use crate::report::{json, plain, plain_lines, terminal};
+use crate::suite::Suite;
+
+const USUAL_DURATION: Duration = Duration::from_secs(10);
+const USUAL_MAX_SIZE: u64 = 1000;
+/// An input within these is printed whole, so that it can be copied.
+const WHOLE_BYTES: usize = 2000;
+const WHOLE_LINES: usize = 40;
+
+/// Search for a smallest input on which a solution fails
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  grader stress ivana --solution single_number.rs
+  grader stress sum --solution fast.cpp --reference slow.py --generator gen.py --save
+
+Exit codes: 0 no failing input was found, 1 one was, 2 the search was impossible.")]
+pub struct Arguments {
+    /// The problem
+    problem: String,
+    /// The solution to break: its path, or the end of it
+    #[arg(long, value_name = "FILE")]
+    solution: PathBuf,
+    /// The solution to trust [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that is given SEED SIZE and prints an input [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// A program that reads an input and exits 0 if it is valid [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// The same seed gives the same search [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Stop searching after this long [default: 10s, unless --runs is given]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// The largest SIZE that the generator is given
+    #[arg(long, value_name = "N", default_value_t = USUAL_MAX_SIZE, value_parser = value_parser!(u64).range(1..=1 << 60))]
+    max_size: u64,
+    /// Add the failing input to the problem's cases
+    #[arg(long)]
+    save: bool,
+    /// The saved case's name [default: the next free number]
+    #[arg(long, requires = "save")]
+    name: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
+    let options = arguments.overrides.apply(arguments.machine.options(&context.catch_signals()?)?);
+    let suite = Suite::load(&context.folder)?;
+    let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000;
+    let request = Request {
+        problem: &arguments.problem,
+        solution: &arguments.solution,
+        reference: arguments.reference.as_deref(),
+        generator: arguments.generator.as_deref(),
+        validator: arguments.validator.as_deref(),
+        seed: arguments.seed.unwrap_or_else(fresh_seed),
+        max_size: arguments.max_size,
+        runs: arguments.runs,
+        duration: arguments.duration.or(arguments.runs.is_none().then_some(USUAL_DURATION)),
+        save: arguments.save,
+        name: arguments.name.as_deref(),
+    };
+    let show = |outcome: Outcome| {
+        let console = context.console;
+        match &outcome.found {
+            _ if arguments.json => {
+                console.print_raw(|out| json::write_value(&as_json(&outcome, &request), out))?
+            }
+            Some(found) => {
+                console.print(|out| write_found(context, arguments, &request, &outcome, found, out))?
+            }
+            None => console.print(|out| write_none(&request, &outcome, out))?,
+        }
+        let Some(found) = &outcome.found else { return Ok(SUCCESS) };
+        if !outcome.has_validator {
+            console.say(
+                "note: this input is as the generator made it; with a validator it could be shrunk further",
+            );
+        } else if found.is_cut_short {
+            console.say("note: shrinking was stopped, so a smaller input may fail too");
+        }
+        let Some(Err(trouble)) = &found.saved else { return Ok(FOUND_FAULT) };
+        console.error(&format!("the input was not saved: {trouble}"));
+        Ok(IMPOSSIBLE)
+    };
+    attend(context, &options, |setup| stress::stress(setup, &suite, &request), show)
+}
+
+fn as_json(outcome: &Outcome, request: &Request) -> Value {
+    let found = outcome.found.as_ref();
+    let text = |bytes: Option<&Vec<u8>>| found.map(|_| text::from_bytes(bytes.map_or(&[], Vec::as_slice)));
+    json!({
+        "found": found.is_some(),
+        "problem": outcome.problem,
+        "solution": outcome.solution,
+        "seed": request.seed,
+        "runs": outcome.runs,
+        "largest_size": outcome.largest_size,
+        "generator": found.map(|found| found.draw),
+        "input": text(found.map(|found| &found.input)),
+        "expected": text(found.and_then(|found| found.expected.as_ref())),
+        "actual": text(found.and_then(|found| found.actual.as_ref())),
+        "verdict": found.map(|found| found.result.verdict),
+        "message": found.map(|found| &found.result.message),
+        "hints": found.map(|found| &found.result.hints),
+        "saved": found.and_then(|found| found.saved.as_ref()?.as_ref().ok()),
+    })
+}
+
+fn write_none(request: &Request, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    let good = Style::new().bold().fg_color(Some(AnsiColor::Green.into()));
+    writeln!(out, "{good}✓ {}{good:#}: no failing input was found", plain(&outcome.solution))?;
+    let (inputs, time) = (text::count(outcome.runs, "input"), text::duration(outcome.searched_for));
+    writeln!(
+        out,
+        "tried {inputs} of sizes up to {} in {time}, with --seed {}",
+        outcome.largest_size, request.seed
+    )
+}
+
+fn write_found(
+    context: &Context,
+    arguments: &Arguments,
+    request: &Request,
+    outcome: &Outcome,
+    found: &Counterexample,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (bad, dim) = (Style::new().bold().fg_color(Some(AnsiColor::Red.into())), Style::new().dimmed());
+    let (mut result, input) = (found.result.clone(), text::from_bytes(&found.input));
+    let alone = if result.rerun_alone { ", confirmed by a run alone" } else { "" };
+    let (solution, runs) = (plain(&outcome.solution), text::count(outcome.runs, "input"));
+    writeln!(out, "{bad}✗ {solution}: {}{bad:#} after {runs}{alone}", result.verdict)?;
+    if input.len() <= WHOLE_BYTES && input.lines().count() <= WHOLE_LINES {
+        writeln!(out, "\n{dim}input{}{dim:#}", if input.is_empty() { " (empty)" } else { "" })?;
+        plain_lines(&input).lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+        result.evidence.iter_mut().for_each(|evidence| evidence.input = None);
+    }
+    writeln!(out)?;
+    terminal::write_case(&result, &context.console.layout(), &mut *out)?;
+
+    let Draw { seed, size } = found.draw;
+    let shrunk = match found.is_shrunk {
+        true => format!(", shrunk from {}", text::size(found.generated_bytes as u64)),
+        false => String::new(),
+    };
+    writeln!(out, "\n{dim}origin:{dim:#} the generator with seed {seed} and size {size}{shrunk}")?;
+    let again = command(context, repeat(arguments, request).iter().map(String::as_str));
+    writeln!(out, "{dim}repeat:{dim:#} {again}")?;
+    match &found.saved {
+        Some(Ok(name)) => {
+            writeln!(out, "{dim}saved:{dim:#}  it is the case {} of {}", plain(name), plain(&outcome.problem))
+        }
+        Some(Err(_)) => Ok(()),
+        None => writeln!(out, "{dim}Add --save to keep it as a case.{dim:#}"),
+    }
+}
+
+fn repeat(arguments: &Arguments, request: &Request) -> Vec<String> {
+    let paths = [
+        ("--solution", Some(request.solution)),
+        ("--reference", request.reference),
+        ("--generator", request.generator),
+        ("--validator", request.validator),
+    ];
+    let paths = paths.into_iter().filter_map(|(option, path)| Some((option, path?.display().to_string())));
+    let max_size = (request.max_size != USUAL_MAX_SIZE).then(|| ("--max-size", request.max_size.to_string()));
+    let duration = arguments.duration.map(|time| ("--duration", format!("{}s", time.as_secs_f64())));
+    let runs = arguments.runs.map(|runs| ("--runs", runs.to_string()));
+    let options =
+        paths.chain(max_size).chain(duration).chain(runs).chain([("--seed", request.seed.to_string())]);
+    let options = options.flat_map(|(option, value)| [option.to_owned(), value]);
+    ["stress".into(), request.problem.into()]
+        .into_iter()
+        .chain(options)
+        .chain(arguments.overrides.words())
+        .collect()
+}
