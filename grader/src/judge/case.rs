@@ -175,9 +175,13 @@ impl<'a> Judge<'a> {
         let Some((checker, path)) = checker.zip(case.answer.as_ref()) else { return Ok(None) };
         let temporary = slot.judge.files()?.to_owned();
         let open = |path| TestFile::input(path, case.comparison.mode == Mode::Exact, &temporary);
-        let (input, answer, output) = (open(&case.input)?, Some(open(path)?), open(path)?);
-        let trial = Trial { judge: self, solution: &checker.runnable, case, input, answer, temporary };
-        let ruling = super::checker::check(&trial, checker, &mut output.reader()?, &mut slot.judge)?;
+        let (input, answer) = (open(&case.input)?, Some(open(path)?));
+        let mut output = super::output::Output::new(None, &temporary);
+        std::io::copy(&mut open(path)?.reader()?, &mut output)?;
+        let temporary = temporary.clone();
+        let trial =
+            Trial { judge: self, solution: &checker.runnable, case, input, answer, temporary, pass: 1 };
+        let ruling = super::checker::check_with_all(&trial, checker, &mut output, &mut slot.judge)?;
         Ok(Some(Judged::unmeasured(ruling.verdict, ruling.message).result))
     }
 

@@ -8,6 +8,7 @@ use super::Severity::{self, BadData, JudgeError, Note};
 use crate::author::tools::Tools;
 use crate::author::workshop::Workshop;
 use crate::author::{Result, refuse};
+use crate::config::Protocol;
 use crate::judge::Slot;
 use crate::model::Verdict;
 use crate::suite::{Case, Problem, label};
@@ -102,8 +103,14 @@ fn examine(
         } else {
             format!(": {}", result.message)
         };
+        // In ICPC packages, only a sample's answer has to be a valid output.
+        let is_free_form =
+            problem.is_package && problem.protocol == Protocol::Icpc && !case.name.starts_with("sample/");
         faults.extend(match result.verdict {
             Verdict::Accepted => None,
+            _ if is_free_form => {
+                Some((Note, format!("the checker does not accept the answer as an output{said}")))
+            }
             Verdict::JudgeError => Some((JudgeError, format!("the checker fails on the answer{said}"))),
             Verdict::PartlyCorrect => {
                 Some((Note, format!("the checker gives the answer only part of the points{said}")))

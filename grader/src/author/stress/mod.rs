@@ -152,7 +152,7 @@ fn staged(setup: Setup, suite: &Suite, request: &Request) -> Result<Suite> {
         problem.authoring.generator = Some(helper(path)?);
     }
     let mut model = match problem.cases.last().filter(|_| problem.is_package) {
-        Some(case) => Case { hidden: false, fault: None, ..case.clone() },
+        Some(case) => Case { hidden: false, fault: None, args: Vec::new(), files: None, ..case.clone() },
         None => Case { comparison: problem.authoring.comparison, ..Case::default() },
     };
     if let Some(path) = request.validator {
