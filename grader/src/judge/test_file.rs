@@ -1,7 +1,7 @@
-//! A test file as the clean file would be: no BOM, not UTF-16, and no CRLF.
+//! A test file as the clean file would be: no BOM, not UTF-16, and LF at the end of each line.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
@@ -44,12 +44,18 @@ impl TestFile {
 
     pub(super) fn open(path: &Path, tidy: Tidy, temporary: &Path) -> Result<Self, Failure> {
         let original = Self::as_it_is(path).map_err(Failure::at("read", path))?;
-        if !original.needs(tidy).map_err(Failure::at("read", path))? {
+        let only_returns =
+            tidy != Tidy::Nothing && original.has_only_returns().map_err(Failure::at("read", path))?;
+        if !only_returns && !original.needs(tidy).map_err(Failure::at("read", path))? {
             return Ok(original);
         }
         let copy = || {
             let copy = NamedTempFile::new_in(temporary)?;
-            write_tidied(original.reader()?, BufWriter::new(copy.as_file()))?;
+            write_tidied(
+                original.reader()?,
+                if only_returns { "\r" } else { "\r\n" },
+                BufWriter::new(copy.as_file()),
+            )?;
             let tidied = Self::as_it_is(copy.path())?;
             Ok(Self { _copy: Some(copy.into_temp_path()), ..tidied })
         };
@@ -66,6 +72,14 @@ impl TestFile {
         let mut bytes = (metadata.len() <= SMALL_BYTES).then(|| vec![0; metadata.len() as usize]);
         bytes.iter_mut().try_for_each(|bytes| file.read_exact_at(bytes, 0))?;
         Ok(Self { path: path.to_owned(), length: metadata.len(), file, bytes, _copy: None })
+    }
+
+    /// Whether its lines end in CR alone, as old Macs and some spreadsheets write them.
+    fn has_only_returns(&self) -> io::Result<bool> {
+        if self.length == 0 || !self.holds_at(self.length - 1, b"\r", &mut Vec::new())? {
+            return Ok(false);
+        }
+        Ok(io::BufReader::new(self.reader()?).skip_until(b'\n')? as u64 == self.length)
     }
 
     fn needs(&self, tidy: Tidy) -> io::Result<bool> {
@@ -115,17 +129,17 @@ impl TestFile {
     }
 }
 
-fn write_tidied(original: impl Read, mut out: impl Write) -> io::Result<()> {
+fn write_tidied(original: impl Read, line_end: &str, mut out: impl Write) -> io::Result<()> {
     // Bytes that are not UTF-8 pass through, so that two different ones never compare equal.
     let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(original);
     let mut chunk = Vec::new();
     while (&mut text).take(CHUNK_BYTES as u64).read_to_end(&mut chunk)? > 0 {
         // A carriage return at the end waits for what follows it.
         let whole = chunk.len() - usize::from(chunk.ends_with(b"\r"));
-        out.write_all(&chunk[..whole].replace("\r\n", "\n"))?;
+        out.write_all(&chunk[..whole].replace(line_end, "\n"))?;
         chunk.drain(..whole);
     }
-    out.write_all(&chunk)?;
+    out.write_all(&chunk.replace(line_end, "\n"))?;
     out.flush()
 }
 
@@ -135,7 +149,7 @@ mod tests {
 
     fn tidied(bytes: &[u8]) -> Vec<u8> {
         let mut out = Vec::new();
-        write_tidied(bytes, &mut out).unwrap();
+        write_tidied(bytes, "\r\n", &mut out).unwrap();
         out
     }
 

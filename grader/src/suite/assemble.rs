@@ -47,6 +47,9 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
     apply_hidden(settings, problem)?;
     apply_expect(settings, problem);
     problem.scoring = groups(settings, &problem.cases)?;
+    if matches!(&problem.scoring, Scoring::Groups(groups) if groups.iter().all(|group| group.points == 0.0)) {
+        problem.warnings.push(format!("no group of {} has `points`, so every solution scores 0", problem.id));
+    }
     apply_programs(project, settings, problem)?;
     problem.authoring.generated = generated(settings, problem)?;
     problem.authoring.comparison = settings.comparison;

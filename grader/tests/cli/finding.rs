@@ -167,20 +167,27 @@ fn files_saved_on_windows_mean_the_same() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     project.write("judge.toml", utf16("[defaults]\r\ntime_limit = 3\r\n"));
-    project.write("solutions/size.c", utf16(&c(r#"long n=0;while(getchar()!=EOF)n++;printf("%ld\n",n);"#)));
+    project.write(
+        "solutions/size.c",
+        utf16(&c(r#"long n=0;for(int x;(x=getchar())!=EOF;)n+=x==13?100:1;printf("%ld\n",n);"#)),
+    );
     project.write("testcases/size/bom.in", "\u{feff}가\r\n").write("testcases/size/bom.out", "\u{feff}4\r\n");
     project
         .write("testcases/size/large.in", "a\r\n".repeat(200_000))
         .write("testcases/size/large.out", "400000\r\n");
+    project.write("testcases/size/mac.in", "a\rb\r").write("testcases/size/mac.out", "4\r\r");
     project.write("testcases/size/wide.in", utf16("가\r\n")).write("testcases/size/wide.out", utf16("4\r\n"));
     let graded = project.grade(&[], 0);
     assert_eq!(
         (&*graded.cases("size.c"), graded.0.problems[0].time_limit_ms),
-        ("bom AC, large AC, wide AC", 3000)
+        ("bom AC, large AC, mac AC, wide AC", 3000)
     );
 
-    project.write("testcases/size/bom.out", "8\n");
-    assert_eq!(project.grade(&["--compare", "exact"], 1).cases("size.c"), "bom AC, large WA, wide WA");
+    project.write("testcases/size/bom.out", "107\n");
+    assert_eq!(
+        project.grade(&["--compare", "exact"], 1).cases("size.c"),
+        "bom AC, large WA, mac WA, wide WA"
+    );
 }
 
 #[test]

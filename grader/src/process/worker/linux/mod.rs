@@ -34,7 +34,6 @@ pub struct Linux {
     /// The rules of the last program, for its next run.
     ruleset: Option<OwnedFd>,
     spawner: spawn::Spawner,
-    footprint: footprint::Footprint,
 }
 
 pub fn is_usable() -> bool {
@@ -62,14 +61,8 @@ impl Linux {
                 confinement.mediator = mediator.is_some();
             }
         }
-        Ok(Self {
-            confinement,
-            mediator,
-            password,
-            ruleset: None,
-            spawner: spawn::Spawner::new(),
-            footprint: footprint::Footprint::new(),
-        })
+        footprint::shrink();
+        Ok(Self { confinement, mediator, password, ruleset: None, spawner: spawn::Spawner::new() })
     }
 }
 
@@ -110,7 +103,6 @@ impl Platform for Linux {
         if let Some(mediator) = &self.mediator {
             mediator.allow_modes_below(files::writable(&launch));
         }
-        self.footprint.keep_small();
         let (pid, pidfd) = self.spawner.spawn(&launch, ruleset.as_ref().map(AsFd::as_fd), self.password)?;
         Ok(Box::new(tree::Tree::new(pid, pidfd)))
     }
