@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 pub use cases::{FoundCases, find_cases};
 pub use pairing::are_a_pair;
-pub use problem::{Authoring, Case, Helper, Overlay, Problem, Reach, Solution, Source, Timing};
+pub use problem::{Case, Helper, Overlay, Problem, Reach, Solution, Source, Timing};
 pub use source::label;
 pub use walk::is_clutter;
 
