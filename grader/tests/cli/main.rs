@@ -12,6 +12,7 @@ mod finding;
 mod grading;
 mod kit;
 mod languages;
+mod manual;
 #[cfg(target_os = "linux")]
 mod measuring;
 mod packages;
