@@ -60,10 +60,33 @@ pub fn read_by(builder: &Builder, job: &Job, scratch: &Path) -> Vec<Input> {
         .filter(|file| !is_system(file))
         .flat_map(|file| quoted_includes(file))
         .collect();
-    files.extend(sought.into_iter().filter(|file| !file.exists()));
+    let rivals = rivals(&language.build.0, root, &files);
+    files.extend(sought.into_iter().filter(|file| !file.exists()).chain(rivals));
+    files.extend(own.iter().flat_map(|file| quoted_after(".incbin", file)).map(|name| root.join(name)));
     files
         .iter()
         .map(|file| if is_system(file) { Input::by_stamp(file) } else { Input::by_content(file) })
+        .collect()
+}
+
+/// What the search paths of a command could find: each library that it links, and each header
+/// that it read, in every one of their folders.
+fn rivals(command: &[String], root: &Path, read: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let words: Vec<&str> = command.iter().flat_map(|word| word.split(' ')).collect();
+    let values = |flag: &'static str| {
+        let each =
+            words.iter().enumerate().filter_map(move |(index, word)| Some((index, word.strip_prefix(flag)?)));
+        each.filter_map(
+            |(index, value)| if value.is_empty() { words.get(index + 1).copied() } else { Some(value) },
+        )
+    };
+    let folders = |flag| values(flag).map(|folder| root.join(folder.trim_start_matches("{root}/")));
+    let headers =
+        folders("-I").flat_map(|folder| read.iter().filter_map(move |file| file.strip_prefix(&folder).ok()));
+    let libraries = values("-l").flat_map(|name| [format!("lib{name}.a"), format!("lib{name}.so")]);
+    let headers = headers.flat_map(|header| folders("-I").map(move |folder| folder.join(header)));
+    headers
+        .chain(libraries.flat_map(|library| folders("-L").map(move |folder| folder.join(&library))))
         .collect()
 }
 
@@ -105,14 +128,18 @@ pub fn prerequisites(listing: &[u8]) -> Vec<PathBuf> {
 
 /// Where `#include "x"` and `__has_include("x")` look first. A file that appears there later
 /// changes the build.
-fn quoted_includes(file: &Path) -> Vec<PathBuf> {
+pub fn quoted_includes(file: &Path) -> Vec<PathBuf> {
+    quoted_after("include", file).into_iter().map(|name| file.with_file_name(name)).collect()
+}
+
+fn quoted_after(word: &str, file: &Path) -> Vec<PathBuf> {
     let is_small = file.metadata().is_ok_and(|found| found.is_file() && found.len() < MAX_LISTING_BYTES);
     let text = if is_small { fs::read(file).unwrap_or_default() } else { Vec::new() };
-    let names = text.find_iter("include").filter_map(|start| {
-        let rest = text[start + "include".len()..].trim_start_with(|letter| " \t(".contains(letter));
+    let names = text.find_iter(word).filter_map(|start| {
+        let rest = text[start + word.len()..].trim_start_with(|letter| " \t(\\".contains(letter));
         Some(rest.strip_prefix(b"\"")?.lines().next()?.split_once_str("\"")?.0)
     });
-    names.map(|name| file.with_file_name(path_of(name))).collect()
+    names.map(|name| path_of(name.strip_suffix(b"\\").unwrap_or(name))).collect()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::builder::Job;
+use super::inputs::quoted_includes;
 use super::jvm;
 use crate::config::Staging;
 use crate::suite::Source;
@@ -18,7 +19,9 @@ const TIDIED: &str = "tidied";
 pub fn sources(job: &Job, root: &Path, folder: &Path, output: &Path) -> io::Result<Vec<PathBuf>> {
     let Job { source, language, .. } = job;
     let mut files = if language.compiles_all { source.files() } else { Vec::new() };
-    files.retain(|file| *file != source.entry && language.claims(file));
+    // A source that another one includes is compiled as part of that.
+    let included: Vec<PathBuf> = files.iter().flat_map(|file| quoted_includes(file)).collect();
+    files.retain(|file| *file != source.entry && language.claims(file) && !included.contains(file));
     files.insert(0, source.entry.clone());
     // A project's own command may count on the source's real name and place.
     let staging = if language.has_custom_build && language.staging == Staging::Main {
@@ -47,7 +50,10 @@ pub fn sources(job: &Job, root: &Path, folder: &Path, output: &Path) -> io::Resu
             _ => output.join(TIDIED).join(file.file_name().unwrap_or_default()),
         };
         fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-        fs::write(&copy, tidy).map(|()| copy)
+        // These compilers stop at a comment in a legacy encoding.
+        let is_strict = matches!(staging, Staging::Main | Staging::PublicClass);
+        if is_strict { fs::write(&copy, &*tidy.to_str_lossy()) } else { fs::write(&copy, &tidy) }
+            .map(|()| copy)
     };
     files.iter().enumerate().map(stage).collect()
 }

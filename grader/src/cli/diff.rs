@@ -30,6 +30,9 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     report.settle_hidden(arguments.show_hidden);
     narrow(&mut report, arguments)?;
     context.console.print(|out| terminal::write_failures(&report, &context.console.layout(), out))?;
+    if report.solutions().all(|(_, solution)| solution.ok && !solution.verdict.is_failure()) {
+        context.console.say("nothing failed there in the last run");
+    }
     Ok(SUCCESS)
 }
 

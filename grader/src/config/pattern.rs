@@ -124,7 +124,11 @@ fn search(parts: &[Part], path: &str, so_far: Capture, found: &mut Vec<Capture>)
             .collect(),
         Part::Name => (0..=within_name).collect(),
         Part::Folders => [0].into_iter().chain(rest.match_indices('/').map(|(slash, _)| slash + 1)).collect(),
-        Part::Author => (1..=within_name).rev().collect(),
+        // `john.doe.py` is John Doe's, but `kim_1234_sum.py` is Kim's.
+        Part::Author if matches!(later.first(), Some(Part::Text(next)) if next[0].starts_with('.')) => {
+            (1..=within_name).rev().collect()
+        }
+        Part::Author => (1..=within_name).collect(),
         Part::Problem => (1..=rest.len()).collect(),
     };
     for end in lengths.into_iter().map(|length| start + length).filter(|&end| path.is_char_boundary(end)) {

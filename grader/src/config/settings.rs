@@ -136,7 +136,10 @@ fn pick<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
 
 /// One string, or a list of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a string in quotes, or a list of them")]
+#[serde(
+    untagged,
+    expecting = "expected a string in quotes, or a list of them; a key with a dot in it needs quotes too"
+)]
 pub enum OneOrMany {
     One(String),
     Many(Vec<String>),

@@ -4,7 +4,11 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     let nearness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let last_part = candidate.rsplit('/').next().unwrap_or_default();
-        strsim::jaro_winkler(&name, &candidate).max(strsim::jaro_winkler(&name, last_part))
+        // Jaro-Winkler is blind to two swapped letters in a short name.
+        let is_one_slip = name.len() > 2 && name.len() < 100 && strsim::osa_distance(&name, last_part) == 1;
+        strsim::jaro_winkler(&name, &candidate)
+            .max(strsim::jaro_winkler(&name, last_part))
+            .max(if is_one_slip { 0.8 } else { 0.0 })
     };
     candidates
         .into_iter()

@@ -3,6 +3,8 @@
 use std::io;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 use super::case::{Assistant, Trial};
 use super::ruling::{self, Ruling};
 use super::{Judged, Slot, checker, evidence, failure, surroundings};
@@ -55,6 +57,10 @@ pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<J
                 .into()
         }
         Some(failure) => failure.into(),
+        None if said.verdict == Verdict::JudgeError && died_of_early_end(&talk) => {
+            (Verdict::WrongAnswer, "ended while the interactor was still waiting for its output".to_owned())
+                .into()
+        }
         None => match &trial.judge.checker {
             Some(checker) if said.verdict == Verdict::Accepted && protocol == Protocol::Testlib => {
                 match open_result(&scratch.join(LOG)) {
@@ -66,6 +72,13 @@ pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<J
         },
     };
     explain(trial, ruling, &talk, hints)
+}
+
+/// An interactor that reads with `input()` or a `Scanner` has no other way to notice.
+fn died_of_early_end(talk: &Conversation) -> bool {
+    let said = talk.interactor.stderr.tail();
+    talk.after_end_of_input.is_some()
+        && ["\nEOFError", "java.util.NoSuchElementException"].iter().any(|error| said.contains_str(error))
 }
 
 fn kept_solution_waiting(talk: &Conversation) -> bool {

@@ -54,7 +54,7 @@ pub fn read(
         End::Exit(_)
             if has_uncaught_exception(
                 assistant.helper.source.language_name(),
-                &text::from_bytes(finished.stderr.tail()),
+                &text::from_bytes(&[finished.stderr.head(), b"\n", finished.stderr.tail()].concat()),
             ) =>
         {
             let tail = text::from_bytes(finished.stderr.tail());
@@ -85,10 +85,13 @@ pub fn read(
 fn has_uncaught_exception(language: &str, stderr: &str) -> bool {
     let has_line = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     let python = || {
-        has_line("Traceback (most recent call last):")
+        stderr.contains("Traceback (most recent call last):\n  File \"")
             || (has_line("  File \"") && stderr.contains("Error: "))
     };
-    let jvm = || has_line("Exception in thread \"") || has_line("Error: Could not find or load main class");
+    let jvm = || {
+        (stderr.contains("Exception in thread \"") && has_line("\tat "))
+            || has_line("Error: Could not find or load main class")
+    };
     let node = || has_line("Node.js v") || (has_line("    at ") && stderr.contains("node:internal"));
     let go = || (has_line("panic: ") || has_line("fatal error: ")) && has_line("goroutine ");
     match language {
@@ -103,25 +106,25 @@ fn has_uncaught_exception(language: &str, stderr: &str) -> bool {
 
 /// The error continues "the checker …".
 fn testlib(code: i32, said: &str, scale: Scale) -> Result<Ruling, String> {
-    let number_after = |words: &str, end: &[char]| {
-        let rest = said.lines().find_map(|line| line.strip_prefix(words))?;
-        Some(rest.trim_start().split(end).next()?.parse::<f64>().ok())
+    // A message may quote the solution's output, so only its start can be trusted.
+    let number_after = |said: &str, words: &str, end: &[char]| {
+        Some(said.strip_prefix(words)?.trim_start().split(end).next()?.parse::<f64>().ok())
     };
-    // `_pc(n)` exits with n, which may be any code of the table below.
-    if let Some(percent) = number_after("partially correct (", &[')']) {
-        return share(
-            percent.ok_or(with_words("gave unreadable points", said))? / 100.0,
-            Scale::Fraction,
-            said,
-        );
+    // `_pc(n)` exits with n, or with 50 more, which may be any code of the table below.
+    let percent = number_after(said, "partially correct (", &[')']).flatten();
+    if let Some(percent) = percent.filter(|percent| [*percent, percent + 50.0].contains(&f64::from(code))) {
+        return share(percent / 100.0, Scale::Fraction, said);
     }
+    let mut with_points = said.lines().filter(|line| line.starts_with("points "));
+    let points_line =
+        with_points.next().filter(|line| said.starts_with(line) || with_points.next().is_none());
     match code {
         0 => Ok((Verdict::Accepted, brief(said)).into()),
         1 | 2 | 4 | 8 => Ok((Verdict::WrongAnswer, brief(said)).into()),
         3 => Err(with_words("reported its own failure", said)),
         7 if said.contains("points_info=") => Err("reported with `quitpi`, which is not implemented".into()),
         7 => share(
-            number_after("points ", &[' '])
+            number_after(points_line.unwrap_or_default(), "points ", &[' '])
                 .flatten()
                 .ok_or(with_words("exited with 7 but printed no `points X`", said))?,
             scale,

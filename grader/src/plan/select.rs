@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Failed, Plan, Planned, Task};
 use crate::config::{Glob, did_you_mean};
 use crate::model::text;
-use crate::suite::{Problem, Suite, label};
+use crate::suite::{Case, Problem, Suite, label};
 
 /// Which part of a suite to grade. An empty list selects everything.
 #[derive(Clone, Debug, Default)]
@@ -85,9 +85,13 @@ impl<'a> Plan<'a> {
             |warning: &&String| is_whole || problems.iter().any(|problem| warning.contains(&problem.id));
         plan.warnings.extend(suite.warnings.iter().filter(concerns_selection).cloned());
 
+        let is_within =
+            |case: &Case| suite.only_cases_in.as_ref().is_none_or(|folder| case.input.starts_with(folder));
         for &problem in &problems {
-            let chosen = (0..problem.cases.len())
-                .filter(|&case| cases.admits(|glob| glob.matches(&problem.cases[case].name)));
+            let chosen = (0..problem.cases.len()).filter(|&case| {
+                is_within(&problem.cases[case])
+                    && cases.admits(|glob| glob.matches(&problem.cases[case].name))
+            });
             let chosen: Arc<[usize]> = chosen.collect();
             let before = plan.tasks.len();
             for solution in &problem.solutions {

@@ -78,8 +78,10 @@ fn scored(
     result.partial = task.cases.len() < problem.cases.len() || is_cut_short || !is_finished;
 
     let judge_error = judged.iter().map(|case| &case.result).find(|case| case.verdict == Verdict::JudgeError);
-    let fault =
-        score.fault.clone().or(judge_error.map(|case| format!("case {} could not be judged", case.name)));
+    let fault = score.fault.clone().or(judge_error.map(|case| {
+        let cause = if case.hidden { "it is hidden; --show-hidden shows why" } else { &case.message };
+        format!("case {} could not be judged: {cause}", case.name)
+    }));
     let objection = fault.or_else(|| score::unmet(expectation, &marks, &score, result.partial));
     let remark =
         score::remark(expectation, &marks, &score).filter(|_| objection.is_none() && !result.partial);

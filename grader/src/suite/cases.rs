@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::markers::has_marker_ending;
+use super::markers::{has_marker_ending, is_lettered_case};
 use super::pairing::pair;
 use super::walk::{self, Entry, Kind};
 use super::{Case, label};
@@ -14,19 +14,19 @@ pub struct FoundCases {
     pub cases: Vec<Case>,
     pub stray_answers: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// Where links among the files lead. Solutions are kept from there too.
-    pub link_targets: Vec<PathBuf>,
+    /// What solutions are kept from besides the cases: where links lead, and unused answers.
+    pub private: Vec<PathBuf>,
 }
 
 /// Pairs up the files below a folder, down to `depth`.
 pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases {
     let shown = |entry: &Entry| label(&project.root, &entry.path);
-    let ignored = |entry: &Entry| project.ignore.iter().any(|glob| glob.matches_end(&shown(entry)));
+    let ignored = |entry: &Entry| project.ignore.iter().any(|glob| glob.matches(&shown(entry)));
     let mut entries = walk::list(folder, depth, |entry| !ignored(entry));
     entries.retain(|entry| !ignored(entry));
 
     let links = entries.iter().filter(|entry| entry.is_link);
-    let link_targets = links.filter_map(|entry| entry.path.canonicalize().ok()).collect();
+    let mut private: Vec<PathBuf> = links.filter_map(|entry| entry.path.canonicalize().ok()).collect();
     let (files, others): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| {
         (entry.kind == Kind::File || !entry.path.is_dir()) && could_be_data(project, entry)
     });
@@ -60,6 +60,7 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
         fault: trouble(entry),
         ..Case::default()
     });
+    private.extend(pick(&pairing.spare_answers).into_iter().map(|entry| entry.path.clone()));
     let cases = pairing.pairs.into_iter().map(|pair| Case {
         name: pair.name,
         input: files[pair.input].path.clone(),
@@ -71,16 +72,16 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
         cases: cases.chain(closed).collect(),
         stray_answers: pick(&pairing.stray_answers).into_iter().map(|entry| entry.path.clone()).collect(),
         warnings,
-        link_targets,
+        private,
     }
 }
 
 /// False for notes, settings, pictures and programs.
 fn could_be_data(project: &Project, entry: &Entry) -> bool {
-    const NOTES: [&str; 7] = ["readme", "notes", "license", "licence", "makefile", "statement", "editorial"];
+    const NOTES: [&str; 2] = ["readme", "makefile"];
     const ENDINGS: &str = "md rst tex pdf html htm doc docx toml yaml yml ini cfg png jpg jpeg gif svg zip gz xz zst \
                            bz2 7z tar h hh hpp o so exe class jar pyc bat rb pl pas cs hs desc hint log";
-    if has_marker_ending(&entry.name) {
+    if has_marker_ending(&entry.name) || is_lettered_case(&entry.name) {
         return true;
     }
     let file = entry.name.rsplit('/').next().unwrap_or_default().to_lowercase();

@@ -25,19 +25,19 @@ pub enum Content {
 
 pub struct Finder<'a> {
     project: &'a Project,
-    /// For each id and each folder above one, the solutions that could be for it or below it.
-    solutions: HashMap<&'a str, Vec<&'a Candidate>>,
+    /// For each id and each folder above one, in lower case, the solutions that could be for it or below it.
+    solutions: HashMap<String, Vec<&'a Candidate>>,
     pub folders: Vec<Folder>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Finder<'a> {
     pub fn search(project: &'a Project, candidates: &'a [Candidate]) -> Self {
-        let mut solutions: HashMap<&str, Vec<&Candidate>> = HashMap::new();
+        let mut solutions: HashMap<String, Vec<&Candidate>> = HashMap::new();
         for candidate in candidates {
             for id in candidate.problems() {
                 for end in id.match_indices('/').map(|(slash, _)| slash).chain([id.len()]) {
-                    let listed = solutions.entry(&id[..end]).or_default();
+                    let listed = solutions.entry(id[..end].to_lowercase()).or_default();
                     if listed.last().is_none_or(|last| last.path != candidate.path) {
                         listed.push(candidate);
                     }
@@ -69,7 +69,7 @@ impl<'a> Finder<'a> {
                 "" => entry.name.clone(),
                 fixed => format!("{fixed}/{}", entry.name),
             };
-            if project.ignore.iter().any(|glob| glob.matches_end(&name)) {
+            if project.ignore.iter().any(|glob| glob.matches(&name)) {
                 return false;
             }
             let whole =
@@ -88,14 +88,14 @@ impl<'a> Finder<'a> {
         let solutions = &self.solutions;
         let is_empty =
             |folder: &Folder| matches!(&folder.content, Content::Cases(found) if found.cases.is_empty());
-        self.folders.retain(|folder| !is_empty(folder) || solutions.contains_key(folder.id.as_str()));
+        self.folders.retain(|folder| !is_empty(folder) || solutions.contains_key(&folder.id.to_lowercase()));
     }
 
     fn packages_below_root(&mut self) {
         const DEEPEST: usize = 4;
         let project = self.project;
         walk::list(&project.root, DEEPEST, |entry| {
-            let ignored = project.ignore.iter().any(|glob| glob.matches_end(&entry.name));
+            let ignored = project.ignore.iter().any(|glob| glob.matches(&entry.name));
             let is_package = !ignored && package::is_package(&entry.path);
             if is_package {
                 self.folders.push(Folder {
@@ -113,7 +113,7 @@ impl<'a> Finder<'a> {
         for entry in walk::children(folder) {
             let shown = label(&self.project.root, &entry.path);
             match entry.kind {
-                _ if self.project.ignore.iter().any(|glob| glob.matches_end(&shown)) => {}
+                _ if self.project.ignore.iter().any(|glob| glob.matches(&shown)) => {}
                 Kind::Folder => self.folder(&entry.path, format!("{prefix}{}", entry.name)),
                 Kind::Unusable(cause) => self.warnings.push(format!("{shown} {cause}")),
                 Kind::File => loose.extend(super::markers::has_marker_ending(&entry.name).then_some(shown)),
@@ -142,11 +142,11 @@ impl<'a> Finder<'a> {
             walk::children(path).into_iter().filter(|entry| entry.kind == Kind::Folder).collect();
         let named: HashMap<&Path, &str> = subfolders
             .iter()
-            .flat_map(|folder| self.solutions.get(format!("{id}/{}", folder.name).as_str()))
+            .flat_map(|folder| self.solutions.get(&format!("{id}/{}", folder.name).to_lowercase()))
             .flatten()
             .map(|candidate| (candidate.path.as_path(), candidate.name()))
             .collect();
-        let all = self.solutions.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+        let all = self.solutions.get(&id.to_lowercase()).map_or(&[][..], Vec::as_slice);
         let unnamed = all.iter().find(|candidate| !named.contains_key(candidate.path.as_path()));
         match (named.values().min(), unnamed) {
             (Some(_), None) => self.collection(path, &format!("{id}/")),

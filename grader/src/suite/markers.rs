@@ -90,25 +90,70 @@ pub fn has_marker_ending(path: &str) -> bool {
     marker_ending(split(path).1).is_some()
 }
 
-/// An ending decides first, then a folder, then a word of the name.
-pub fn mark(path: &str) -> Marked {
+/// The ways in which a name can be marked, from the surest. A word may belong to a case's or a
+/// group's own name, so files that find no partner in one reading are tried in the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Ending,
+    /// The marker word that has this many others after it.
+    Word(usize),
+    Folder,
+}
+
+pub const READINGS: [Reading; 5] =
+    [Reading::Ending, Reading::Word(0), Reading::Word(1), Reading::Word(2), Reading::Folder];
+
+pub fn read(path: &str, reading: Reading) -> Marked {
     let (folders, file) = split(path);
-    let blank = |range: Range<usize>, role, is_certain| Marked {
+    let in_path =
+        |(range, role): (Range<usize>, Role)| (folders.len() + range.start..folders.len() + range.end, role);
+    let marker = match reading {
+        Reading::Ending => marker_ending(file).map(in_path),
+        Reading::Word(later) => marker_words(file).into_iter().nth_back(later).map(in_path),
+        Reading::Folder => marker_folder(folders),
+    };
+    let (range, role) = marker.unwrap_or((path.len()..path.len(), Role::Unmarked));
+    let is_just_a_word = matches!(reading, Reading::Word(_))
+        && range.end != without_txt(path).len()
+        && !file.contains(|letter: char| letter.is_ascii_digit());
+    Marked {
         role,
         key: [&path[..range.start], "\0", &path[range.end..]].concat(),
-        is_certain,
-    };
-    let in_path = |range: Range<usize>| folders.len() + range.start..folders.len() + range.end;
-    if let Some((range, role)) = marker_ending(file) {
-        blank(in_path(range), role, true)
-    } else if let Some((range, role)) = marker_folder(folders) {
-        blank(range, role, true)
-    } else if let Some((range, role)) = marker_words(file).pop() {
-        let is_certain = range.end == without_txt(file).len() || file.contains(|c: char| c.is_ascii_digit());
-        blank(in_path(range), role, is_certain)
-    } else {
-        Marked { role: Role::Unmarked, key: format!("{path}\0"), is_certain: false }
+        is_certain: role != Role::Unmarked && !is_just_a_word,
     }
+}
+
+/// The likeliest reading of a file by itself.
+pub fn mark(path: &str) -> Marked {
+    let mut marks =
+        [Reading::Ending, Reading::Folder, Reading::Word(0)].into_iter().map(|reading| read(path, reading));
+    marks.find(|marked| marked.role != Role::Unmarked).unwrap_or_else(|| read(path, Reading::Ending))
+}
+
+/// The name of the case whose files share this key.
+pub fn name_of(key: &str) -> String {
+    let (before, after) = key.split_once('\0').unwrap_or((key, ""));
+    let after = without_txt(after);
+    let name = match (before.is_empty() || before.ends_with('/'), after.is_empty()) {
+        (true, _) => [before, after.trim_start_matches(SEPARATORS)].concat(),
+        (_, true) => before.strip_suffix(SEPARATORS).unwrap_or(before).to_owned(),
+        _ => {
+            [before, after.strip_prefix(SEPARATORS).filter(|_| before.ends_with(SEPARATORS)).unwrap_or(after)]
+                .concat()
+        }
+    };
+    match name.trim_end_matches('/') {
+        "" => "input".into(),
+        name => name.into(),
+    }
+}
+
+/// Whether a name such as `task.in.c` is a lettered case, although it ends as a program does.
+pub fn is_lettered_case(path: &str) -> bool {
+    let mut parts = split(path).1.rsplit('.');
+    parts.next().is_some_and(|letter| letter.len() == 1)
+        && parts.next().and_then(role_of_word).is_some()
+        && parts.next().is_some()
 }
 
 /// The path without the one marker that ends it: the name of `1.in`, paired with `1.out`.

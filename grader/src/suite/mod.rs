@@ -9,6 +9,7 @@ mod pairing;
 mod private;
 mod problem;
 mod project;
+mod roster;
 mod single;
 mod solutions;
 mod source;
@@ -39,6 +40,8 @@ pub struct Suite {
     pub(crate) shared: Vec<PathBuf>,
     /// What no solution may read unless it is its own: test data and students' files.
     pub(crate) private: Vec<PathBuf>,
+    /// For `test` on a part of a problem, that part's folder.
+    pub(crate) only_cases_in: Option<PathBuf>,
 }
 
 impl Suite {
@@ -56,6 +59,6 @@ impl Suite {
     /// A project's settings, without looking for its problems.
     pub(crate) fn empty(project: Project) -> Self {
         let (problems, errors, warnings, authors, shared, private) = Default::default();
-        Self { project, problems, errors, warnings, authors, shared, private }
+        Self { project, problems, errors, warnings, authors, shared, private, only_cases_in: None }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::markers::{Marked, Role, bare_name, mark, plain_name};
+use super::markers::{Marked, READINGS, Reading, Role, bare_name, mark, name_of, plain_name, read};
 
 /// Files are named by their index in the list that was paired.
 #[derive(Debug, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Pairing {
     /// In natural order of their names, which are unique.
     pub pairs: Vec<Pair>,
     pub stray_answers: Vec<usize>,
+    /// Answers that another one won over, as `1.ans` does over `1.out`.
+    pub spare_answers: Vec<usize>,
     /// Files that might be inputs without an answer, or might be notes.
     pub doubtful: Vec<usize>,
 }
@@ -22,21 +24,13 @@ pub struct Pair {
 }
 
 pub fn pair(paths: &[&str]) -> Pairing {
-    let marks: Vec<Marked> = paths.iter().map(|path| mark(path)).collect();
     let mut pairing = Pairing::default();
-
-    let everything = (0..paths.len()).collect();
-    let (exact, left) = match_up(everything, paths, &marks, |file| marks[file].key.as_str(), true);
-    for (input, answer) in exact {
-        let name = plain_name(paths[input]).map_or_else(|| bare_name(paths[input]), str::to_owned);
-        pairing.pairs.push(Pair { name, input, answer: Some(answer) });
+    let mut left: Vec<usize> = (0..paths.len()).collect();
+    for reading in READINGS {
+        left = match_up(left, paths, |path| read(path, reading), Some(reading), &mut pairing);
     }
-    let (loose, left) = match_up(left, paths, &marks, |file| loose_key(paths[file], &marks[file]), false);
-    for (input, answer) in loose {
-        pairing.pairs.push(Pair { name: bare_name(paths[input]), input, answer: Some(answer) });
-    }
-
-    sort_out(left, paths, &marks, &mut pairing);
+    left = match_up(left, paths, loosely, None, &mut pairing);
+    sort_out(left, paths, &mut pairing);
     make_names_unique(&mut pairing.pairs, paths);
     pairing.pairs.sort_by(|a, b| natural_order(&a.name, &b.name));
     pairing
@@ -53,73 +47,92 @@ pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     differing.map_or(a.len().cmp(&b.len()), |(a, b)| alphanumeric_sort::compare_str(a, b).then(a.cmp(b)))
 }
 
-fn loose_key(path: &str, marked: &Marked) -> String {
-    let stem = path
-        .rsplit_once('.')
-        .filter(|(_, ending)| marked.role == Role::Unmarked && ending.eq_ignore_ascii_case("dat"));
-    bare_name(stem.map_or(path, |(stem, _)| stem)).to_lowercase()
+/// For layouts that differ in more than one marker, such as `input/input00.txt` and `output/output00.txt`.
+fn loosely(path: &str) -> Marked {
+    let marked = mark(path);
+    let is_data =
+        |(_, ending): &(&str, &str)| marked.role == Role::Unmarked && ending.eq_ignore_ascii_case("dat");
+    let stem = path.rsplit_once('.').filter(is_data).map_or(path, |(stem, _)| stem);
+    Marked { key: bare_name(stem).to_lowercase(), ..marked }
 }
 
-/// Pairs the files that share a key, and returns the pairs and the other files. Unless keys are
-/// `exact`, several inputs under one key are left unpaired: a guess could give a false verdict.
-fn match_up<K: std::hash::Hash + Eq>(
+/// Pairs the files that share a key, and returns the others. Where the keys come from no single
+/// `reading`, several inputs under one key are left unpaired: a guess could give a false verdict.
+fn match_up(
     files: Vec<usize>,
     paths: &[&str],
-    marks: &[Marked],
-    key: impl Fn(usize) -> K,
-    exact: bool,
-) -> (Vec<(usize, usize)>, Vec<usize>) {
-    let mut by_key: HashMap<K, Vec<usize>> = HashMap::with_capacity(files.len());
+    mark: impl Fn(&str) -> Marked,
+    reading: Option<Reading>,
+    pairing: &mut Pairing,
+) -> Vec<usize> {
+    let mut by_key: HashMap<String, Vec<(usize, Role)>> = HashMap::with_capacity(files.len());
     for file in files {
-        by_key.entry(key(file)).or_default().push(file);
+        let Marked { key, role, .. } = mark(paths[file]);
+        by_key.entry(key).or_default().push((file, role));
     }
-    let (mut pairs, mut left) = (Vec::new(), Vec::new());
-    for group in by_key.into_values() {
-        let with_role = |role| group.iter().copied().filter(move |&file| marks[file].role == role);
-        let role = if with_role(Role::Input).next().is_some() { Role::Input } else { Role::Unmarked };
-        let ranked = group.iter().filter_map(|&file| match marks[file].role {
+    let mut left = Vec::new();
+    for (key, group) in by_key {
+        let with_role = |wanted| group.iter().filter(move |(_, role)| *role == wanted).map(|(file, _)| *file);
+        let may_be_unmarked = matches!(reading, None | Some(Reading::Ending));
+        let role = if may_be_unmarked && with_role(Role::Input).next().is_none() {
+            Role::Unmarked
+        } else {
+            Role::Input
+        };
+        let answers = group.iter().filter_map(|&(file, role)| match role {
             Role::Answer(rank) => Some((rank, paths[file], file)),
             _ => None,
         });
         let inputs = with_role(role).count();
-        match ranked.min() {
-            Some((.., answer)) if inputs == 1 || (exact && inputs > 1) => {
-                pairs.extend(with_role(role).map(|input| (input, answer)));
+        match answers.clone().min() {
+            Some((.., answer)) if inputs == 1 || (reading.is_some() && inputs > 1) => {
+                let name =
+                    |input: usize| if reading.is_some() { name_of(&key) } else { bare_name(paths[input]) };
+                pairing.pairs.extend(with_role(role).map(|input| Pair {
+                    name: name(input),
+                    input,
+                    answer: Some(answer),
+                }));
+                pairing.spare_answers.extend(answers.map(|(.., file)| file).filter(|&file| file != answer));
+                left.extend(with_role(Role::Unmarked).filter(|_| role == Role::Input));
             }
-            _ => left.extend(group),
+            _ => left.extend(group.iter().map(|(file, _)| file)),
         }
     }
     left.sort_unstable();
-    (pairs, left)
+    left
 }
 
 /// Decides what each unpaired file is.
-fn sort_out(left: Vec<usize>, paths: &[&str], marks: &[Marked], pairing: &mut Pairing) {
+fn sort_out(left: Vec<usize>, paths: &[&str], pairing: &mut Pairing) {
+    const NOTES: [&str; 8] =
+        ["note", "licen", "format", "spec", "statement", "editorial", "descri", "template"];
     if left.is_empty() {
         return;
     }
     let names: HashSet<String> = pairing.pairs.iter().map(|pair| pair.name.clone()).collect();
-    let shape = |file: usize| (marks[file].role == Role::Input, marks[file].is_certain, ending(paths[file]));
+    let shape = |file: usize| (mark(paths[file]).role == Role::Input, ending(paths[file]));
     let paired_shapes: HashSet<_> = pairing.pairs.iter().map(|pair| shape(pair.input)).collect();
     for file in left {
-        let name = bare_name(paths[file]);
-        let like_others = paired_shapes.contains(&shape(file));
-        let is_input = match marks[file].role {
-            Role::Input => marks[file].is_certain || like_others,
-            Role::Unmarked => {
-                let is_numbered = name.ends_with(|c: char| c.is_ascii_digit());
-                let is_number =
-                    paths[file].rsplit('/').next().is_some_and(|file| file.parse::<u64>().is_ok());
-                !names.contains(&name) && (is_number || (is_numbered && like_others))
-            }
+        let (path, name) = (paths[file], bare_name(paths[file]));
+        let (Marked { role, is_certain, .. }, file_name) =
+            (mark(path), path.rsplit('/').next().unwrap_or(path).to_lowercase());
+        let is_note = plain_name(path).is_none() && NOTES.iter().any(|word| file_name.contains(word));
+        let like_others = paired_shapes.contains(&shape(file)) && !is_note;
+        let is_numbered =
+            file_name.parse::<u64>().is_ok() || (like_others && name.ends_with(|c: char| c.is_ascii_digit()));
+        let is_input = match role {
+            Role::Input => (is_certain && !is_note) || like_others,
+            Role::Unmarked => is_numbered && !names.contains(&name),
             Role::Answer(_) => false,
         };
-        match marks[file].role {
+        match role {
             _ if is_input => {
-                pairing.pairs.push(Pair { name: unpaired_name(paths[file], name), input: file, answer: None })
+                pairing.pairs.push(Pair { name: unpaired_name(path, name), input: file, answer: None })
             }
             Role::Input => pairing.doubtful.push(file),
-            Role::Answer(_) if marks[file].is_certain => pairing.stray_answers.push(file),
+            Role::Unmarked if like_others && !names.contains(&name) => pairing.doubtful.push(file),
+            Role::Answer(_) if is_certain => pairing.stray_answers.push(file),
             _ => {}
         }
     }
@@ -220,6 +233,23 @@ mod tests {
             prop_assert_eq!(inputs.len(), found.len());
             prop_assert!(found.iter().all(|case| case.2.is_none_or(|answer| !inputs.contains(answer))));
         }
+    }
+
+    #[test]
+    fn a_marker_word_may_be_part_of_a_name() {
+        for (input, answer, name) in [
+            ("in/notes.txt", "out/notes.txt", "notes"),
+            ("task.in.a", "task.out.a", "task.a"),
+            ("input_no_answer.txt", "output_no_answer.txt", "no_answer"),
+            ("in/max_output.txt", "out/max_output.txt", "max_output"),
+            ("exp/in2.txt", "exp/out2.txt", "exp/2"),
+            ("exp/03", "exp/03.a", "exp/03"),
+            ("answers/x/input.txt", "answers/x/output.txt", "answers/x"),
+        ] {
+            assert_eq!(cases(&[input, answer]), [(name.into(), input, Some(answer))]);
+        }
+        let found = cases(&["input1.txt", "output1.txt", "input_big.txt", "input_format.txt"]);
+        assert_eq!(found[1..], [("big".into(), "input_big.txt", None)]);
     }
 
     #[test]

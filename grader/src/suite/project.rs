@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::folders::{Content, Finder, Folder};
 use super::pairing::natural_order;
-use super::{Problem, Suite, assemble, package, private, solutions};
-use crate::config::{ConfigError, Project, Resolved, did_you_mean};
+use super::{Problem, Suite, assemble, label, package, private, roster, solutions, walk};
+use crate::config::{ConfigError, Glob, Project, Resolved, did_you_mean};
 
 impl Suite {
     /// Loads the project that a folder is in.
@@ -29,6 +29,13 @@ impl Suite {
             folders.iter().map(|folder| assemble::settings(&project, &folder.id, &folder.path)).collect();
         check_defaults(&project, &folders, &settings)?;
         let errors = unknown_problems(&project, &folders);
+        let is_used = |glob: &&Glob| {
+            folders
+                .iter()
+                .any(|folder| glob.matches(&folder.id) || glob.matches(&label(&project.root, &folder.path)))
+        };
+        let unused = project.collections.iter().filter(|glob| !is_used(glob));
+        warnings.extend(unused.map(|glob| format!("`{}` in `collections` holds no problem", glob.text())));
 
         let helpers = helper_paths(&settings);
         let packages: Vec<&Path> = folders
@@ -53,7 +60,7 @@ impl Suite {
             let solutions = solutions.remove(&id).unwrap_or_default();
             let mut problem = match content {
                 Content::Cases(mut found) => {
-                    private.extend(std::mem::take(&mut found.link_targets));
+                    private.extend(std::mem::take(&mut found.private));
                     assemble::problem(&project, id, path, found, solutions, settings)
                 }
                 Content::Package => package::load(&project, id, path, solutions),
@@ -67,6 +74,13 @@ impl Suite {
             problems.push(problem);
         }
         private.extend(whole_testcase_folder(&project, &problems));
+        // Old reports show answers.
+        private.extend(
+            walk::children(&project.root)
+                .into_iter()
+                .map(|entry| entry.path)
+                .filter(|path| roster::holds_a_report(path)),
+        );
 
         let mut authors: Vec<String> = search.authors.into_keys().collect();
         authors.sort_by(|a, b| natural_order(a, b));
@@ -79,6 +93,7 @@ impl Suite {
             authors,
             shared,
             private: private.into_iter().collect(),
+            only_cases_in: None,
         })
     }
 }

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Reach, Solution, Source, Suite, assemble, find_cases, label, package, private};
-use crate::config::{ConfigError, Project, find_file};
-use crate::model::Expectation;
+use super::{
+    Case, FoundCases, Problem, Reach, Solution, Source, Suite, assemble, find_cases, package, private,
+};
+use crate::config::{ConfigError, PROJECT_FILE, Project, find_file};
+use crate::model::{Expectation, text};
 
 impl Suite {
     /// `current` is the working folder; the other paths may be relative to it.
@@ -19,78 +21,123 @@ impl Suite {
         let beside = path.parent().unwrap_or(current);
         let project = Project::load(root_around(current, beside))?;
         let source = Source::open(&project, &path, Reach::Project).map_err(ConfigError)?;
-        let solutions = vec![Solution { source, author: None, expectation: Expectation::accepted() }];
-
-        let usual =
-            [beside, current].into_iter().flat_map(|folder| [folder.join("test"), folder.join("tests")]);
-        let named = cases.map(real).transpose()?;
-        let folder = named.or_else(|| {
-            usual.into_iter().find(|folder| !find_cases(&project, folder, usize::MAX).cases.is_empty())
-        });
-        if folder.as_ref().is_some_and(|folder| !folder.is_dir()) {
-            return Err(ConfigError(
-                "the cases must be given as a folder; choose among them with --case".into(),
-            ));
-        }
-        let mut found = find_cases(
-            &project,
-            folder.as_deref().unwrap_or(beside),
-            if folder.is_some() { usize::MAX } else { 2 },
-        );
-        if folder.is_none() {
-            // Folders beside the source are likely to be other problems.
-            found.cases.retain(|case| !case.name.contains('/'));
-            found.warnings.clear();
-            if found.cases.is_empty() {
-                let cause = "no cases in test/, tests/ or beside the source; add 1.in and 1.out there, or name a folder";
-                return Err(ConfigError(cause.into()));
+        let solution = Solution { source, author: None, expectation: Expectation::accepted() };
+        let (folder, mut found) = match cases.map(real).transpose()? {
+            Some(folder) if folder.is_dir() => (folder.clone(), find_cases(&project, &folder, usize::MAX)),
+            Some(_) => {
+                return Err(ConfigError(
+                    "the cases must be given as a folder; choose among them with --case".into(),
+                ));
             }
-        }
-        let folder = folder.unwrap_or(beside.to_owned());
-
-        let id = problem_id(&project, &folder);
-        let mut private: Vec<PathBuf> = std::mem::take(&mut found.link_targets);
-        let problem = if package::is_package(&folder) {
-            let mut problem = package::load(&project, id, folder, solutions);
-            problem.solutions.retain(|solution| solution.source.path == path);
-            problem.solutions.truncate(1);
-            problem
-        } else {
-            let mut settings = assemble::settings(&project, &id, &folder);
-            settings.iter_mut().for_each(|settings| settings.expect.clear());
-            assemble::problem(&project, id, folder, found, solutions, &settings)
+            None => usual_cases(&project, beside, current)?,
         };
-        private.extend(private::test_data(&problem));
-        let shared = private::shared(&project)?;
+
+        // Within a project, the cases keep their problem's settings, and all test data stays private.
+        let has_settings = find_file(&project.root, PROJECT_FILE).is_some()
+            || folder.starts_with(project.root.join("testcases"));
+        let mut suite = if has_settings { Self::of_project(project)? } else { Self::empty(project) };
+        let problem = match suite
+            .problems
+            .iter()
+            .find(|problem| folder.starts_with(&problem.folder) && !problem.is_package)
+        {
+            Some(known) => {
+                suite.only_cases_in = Some(folder);
+                Problem { solutions: vec![solution], ..known.clone() }
+            }
+            None if cases.is_some()
+                && suite
+                    .problems
+                    .iter()
+                    .any(|problem| problem.folder != folder && problem.folder.starts_with(&folder)) =>
+            {
+                return Err(ConfigError(format!(
+                    "{} holds whole problems; name the folder of one",
+                    folder.display()
+                )));
+            }
+            None => {
+                suite.private.append(&mut found.private);
+                lone_problem(&suite.project, folder, found, solution)
+            }
+        };
+        suite.private.extend(private::test_data(&problem));
+        let shared = private::shared(&suite.project)?;
         Ok(Self {
-            project,
             problems: vec![problem],
             errors: Vec::new(),
             warnings: Vec::new(),
             authors: Vec::new(),
             shared,
-            private,
+            ..suite
         })
     }
+}
+
+/// What is nearest to the source comes first, and a folder with answers before one without.
+fn usual_cases(
+    project: &Project,
+    beside: &Path,
+    current: &Path,
+) -> Result<(PathBuf, FoundCases), ConfigError> {
+    let places = [
+        beside.join("test"),
+        beside.join("tests"),
+        beside.to_owned(),
+        current.join("test"),
+        current.join("tests"),
+    ];
+    let mut without_answers = None;
+    for folder in places {
+        let found = if folder == beside {
+            cases_beside(project, beside)
+        } else {
+            find_cases(project, &folder, usize::MAX)
+        };
+        if found.cases.iter().any(|case| case.answer.is_some()) {
+            return Ok((folder, found));
+        }
+        without_answers = without_answers.or((!found.cases.is_empty()).then_some((folder, found)));
+    }
+    without_answers.ok_or(ConfigError(
+        "no cases in test/, tests/ or beside the source; add 1.in and 1.out there, or name a folder".into(),
+    ))
+}
+
+/// Folders beside the source may be other problems, so their cases are only pointed out.
+fn cases_beside(project: &Project, folder: &Path) -> FoundCases {
+    let mut found = find_cases(project, folder, 2);
+    let deeper: Vec<Case> = found.cases.extract_if(.., |case| case.name.contains('/')).collect();
+    if !deeper.is_empty() {
+        let names = text::some_of(deeper.iter().map(|case| &case.name), 3);
+        found
+            .warnings
+            .push(format!("cases in sub-folders are graded only when you name the folder: {names}"));
+    }
+    found.private.extend(deeper.into_iter().filter_map(|case| case.answer));
+    found
+}
+
+fn lone_problem(project: &Project, folder: PathBuf, found: FoundCases, solution: Solution) -> Problem {
+    let mut names = folder.iter().rev().map(|name| name.to_string_lossy());
+    let id = names.find(|name| name != "test" && name != "tests").unwrap_or_default().into_owned();
+    if package::is_package(&folder) {
+        let problem = package::load(project, id, folder, vec![solution.clone()]);
+        let own = problem.solutions.iter().find(|other| other.source.path == solution.source.path);
+        return Problem { solutions: vec![own.cloned().unwrap_or(solution)], ..problem };
+    }
+    let mut settings = assemble::settings(project, &id, &folder);
+    settings.iter_mut().for_each(|settings| settings.expect.clear());
+    assemble::problem(project, id, folder, found, vec![solution], &settings)
 }
 
 /// The folder whose libraries the program may use: its project, else its repository or Cargo
 /// workspace, else the working folder if it is in there.
 fn root_around<'a>(current: &'a Path, beside: &'a Path) -> &'a Path {
     let has = |folder: &Path, name| folder.join(name).exists();
-    let project = beside.ancestors().find(|folder| find_file(folder, crate::config::PROJECT_FILE).is_some());
+    let project = beside.ancestors().find(|folder| find_file(folder, PROJECT_FILE).is_some());
     project
         .or_else(|| beside.ancestors().find(|folder| has(folder, ".git")))
         .or_else(|| beside.ancestors().filter(|folder| has(folder, "Cargo.toml")).last())
         .unwrap_or(if beside.starts_with(current) { current } else { beside })
-}
-
-/// The id that the project gives this folder, or else a name for it.
-fn problem_id(project: &Project, folder: &Path) -> String {
-    let shown = label(&project.root, folder);
-    if let Some(id) = project.problems.keys().find(|id| project.testcase_folder(id) == folder) {
-        return id.clone();
-    }
-    let mut names = folder.iter().rev().map(|name| name.to_string_lossy());
-    names.find(|name| name != "test" && name != "tests").map_or(shown, |name| name.into_owned())
 }

@@ -1,11 +1,11 @@
 //! Finding solutions by the project's patterns.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::source::{main_files, stays_within};
 use super::walk::{self, Entry, Kind};
-use super::{Reach, Solution, Source};
+use super::{Reach, Solution, Source, roster};
 use crate::config::{Capture, Pattern, Project, did_you_mean};
 use crate::model::Expectation;
 
@@ -24,6 +24,8 @@ pub struct Search {
     pub candidates: Vec<Candidate>,
     /// Each author's name, and their own files and folders.
     pub authors: BTreeMap<String, BTreeSet<PathBuf>>,
+    /// Folders that may be authors' own, each with its name and how a pattern matches it.
+    author_folders: Vec<(String, Capture, PathBuf)>,
     pub warnings: Vec<String>,
 }
 
@@ -72,11 +74,10 @@ impl Search {
     fn consider(&mut self, project: &Project, entry: Entry, name: String) {
         if entry.kind == Kind::Folder {
             let folders = project.solutions.iter().filter_map(Pattern::author_folders);
-            let whole =
-                folders.flat_map(|pattern| pattern.captures(&name)).find(|capture| capture.end == name.len());
-            if let Some(author) = whole.and_then(|capture| capture.author) {
-                self.authors.entry(name[author].to_owned()).or_default().insert(entry.path);
-            }
+            let whole = folders
+                .flat_map(|pattern| pattern.captures(&name))
+                .filter(|capture| capture.end == name.len());
+            self.author_folders.extend(whole.map(|capture| (name.clone(), capture, entry.path.clone())));
             return;
         }
         let captures: Vec<Capture> =
@@ -100,25 +101,81 @@ impl Search {
     ) -> HashMap<String, Vec<Solution>> {
         let mut spellings: HashMap<String, &str> = ids.iter().map(|id| (id.to_lowercase(), *id)).collect();
         spellings.extend(ids.iter().map(|id| (id.to_string(), *id)));
+        let problem_of = |name: &str, capture: &Capture| {
+            let written = &name[capture.problem.clone()?];
+            spellings.get(written).or_else(|| spellings.get(&written.to_lowercase())).copied()
+        };
         let mut mains = HashMap::new();
         let mut found: HashMap<String, Vec<Solution>> = HashMap::new();
-        for candidate in std::mem::take(&mut self.candidates) {
-            if is_other(&candidate.path) {
-                continue;
-            }
-            let known = candidate.captures.iter().rev().filter_map(|capture| {
-                let written = &candidate.name[capture.problem.clone()?];
-                Some((*spellings.get(written).or_else(|| spellings.get(&written.to_lowercase()))?, capture))
-            });
+        let mut unused = Vec::new();
+        for candidate in
+            std::mem::take(&mut self.candidates).into_iter().filter(|candidate| !is_other(&candidate.path))
+        {
+            let known = candidate
+                .captures
+                .iter()
+                .rev()
+                .filter_map(|capture| Some((problem_of(&candidate.name, capture)?, capture)));
             match known.max_by_key(|(id, _)| id.len()) {
                 Some((id, capture)) => {
                     let solution = self.solution(project, &candidate, capture, &mut mains);
                     found.entry(id.to_owned()).or_default().extend(solution);
+                    unused.extend(candidate.source.is_none().then_some((Some(id), candidate)));
                 }
-                None => self.warnings.extend(unmatched(&candidate, ids)),
+                None => unused.push((None, candidate)),
             }
         }
+        for (name, capture, folder) in std::mem::take(&mut self.author_folders) {
+            let is_real = capture.problem.is_none() || problem_of(&name, &capture).is_some();
+            if let Some(author) =
+                capture.author.filter(|_| is_real && roster::could_be_a_student(project, &folder))
+            {
+                self.authors.entry(name[author].to_owned()).or_default().insert(folder);
+            }
+        }
+        self.account_for(project, unused, ids, &found);
         found
+    }
+
+    /// Warns of files that were not graded, and gives a row to students who have only such files.
+    fn account_for(
+        &mut self,
+        project: &Project,
+        unused: Vec<(Option<&str>, Candidate)>,
+        ids: &[&str],
+        found: &HashMap<String, Vec<Solution>>,
+    ) {
+        let solved: HashSet<(&str, &str)> = found
+            .iter()
+            .flat_map(|(id, solutions)| {
+                solutions.iter().filter_map(|solution| Some((id.as_str(), solution.author.as_deref()?)))
+            })
+            .collect();
+        for (problem, candidate) in unused {
+            let shortest = candidate
+                .captures
+                .iter()
+                .filter_map(|capture| capture.author.clone())
+                .min_by_key(|range| (range.start, range.end));
+            let author = shortest.map(|range| (&candidate.name[range.clone()], candidate.holder(range.end)));
+            let lacks = |id: &str| author.is_none_or(|(author, _)| !solved.contains(&(author, id)));
+            match (problem, author) {
+                (Some(id), Some(_)) if lacks(id) && !is_unknown_code(&candidate.path) => {
+                    self.warnings.push(format!("{} is not graded: it is no source file", candidate.name));
+                }
+                // The other files of a student who has handed everything in are their modules.
+                (None, _) if ids.iter().any(|id| lacks(id)) || ids.is_empty() => {
+                    self.warnings.extend(unmatched(&candidate, ids))
+                }
+                _ => {}
+            }
+            if let Some((author, own)) =
+                author.filter(|(_, own)| *own == candidate.path && candidate.source.is_some())
+                && roster::could_be_a_student(project, own)
+            {
+                self.authors.entry(author.to_owned()).or_default().insert(own.to_owned());
+            }
+        }
     }
 
     fn solution(
@@ -139,6 +196,10 @@ impl Search {
             [&capture.problem, &capture.author].into_iter().flatten().map(|range| range.end).max()?;
         let first = placed + usize::from(name[placed..].starts_with('/'));
         let ends = name[first..].match_indices('/').map(|(slash, _)| first + slash);
+        // A student's folder for a problem is one program when it has a main file and further sources.
+        let is_one_program =
+            author.is_some() && first > placed && has_several_sources(project, candidate.holder(placed));
+        let ends = is_one_program.then_some(placed).into_iter().chain(ends);
         let folder_name = |end: usize| name[..end].rsplit('/').next().unwrap_or_default();
         let program =
             ends.clone().filter(|&end| Expectation::of_folder(folder_name(end)).is_none()).find(|&end| {
@@ -192,6 +253,14 @@ impl Search {
             expectation: by_folder.unwrap_or(otherwise),
         })
     }
+}
+
+fn has_several_sources(project: &Project, folder: &Path) -> bool {
+    walk::children(folder)
+        .iter()
+        .filter(|entry| project.languages.of_extension(&entry.path).is_some())
+        .count()
+        > 1
 }
 
 /// An author's folder may be a link to where submissions arrive, but not to the project's own files.

@@ -58,6 +58,28 @@ fn a_header_that_appears_later() {
 }
 
 #[test]
+fn what_a_search_path_finds() {
+    let project = Project::with_sum(1);
+    project
+        .write("judge.toml", "[languages.c]\nbuild = \"cc -Ia -I b {source} -o {binary} -Llib -lop\"\n")
+        .write("b/op.h", "long op(long,long);");
+    project.write("solutions/sum.c", c_with("#include <op.h>", &ADD.replace("a+b", "op(a,b)")));
+    for (sign, verdict) in [("-", "WA"), ("+", "AC")] {
+        project.write("lib/op.c", format!("long op(long a,long b){{return a{sign}b;}}"));
+        assert!(
+            project
+                .program("sh")
+                .args(["-c", "cd lib && cc -c op.c && ar rc libop.a op.o"])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(run(&project).0, format!("sum.c {verdict}"));
+    }
+    assert_eq!(run(project.write("a/op.h", "#define op(a,b) 0")).0, "sum.c WA");
+}
+
+#[test]
 fn a_rust_module() {
     let project = Project::with_sum(1);
     project.write(

@@ -285,6 +285,22 @@ fn a_weaker_system_is_reported_and_strict_refuses_it() {
 }
 
 #[test]
+fn unused_answers_and_old_reports_are_private_too() {
+    if !is_confined() {
+        return;
+    }
+    let project = Project::with_sum(1);
+    project
+        .sum_cases("own", 1)
+        .write("own/1.ans", "3")
+        .write("solutions/sum.c", sum())
+        .grader(&["run", "--report-dir", "out"], 0);
+    let read = |name| (name, format!("open({:?},O_RDONLY)>=0", project.root.join(name)));
+    attempts(&project, "own", &["own/1.out", "out/report.json", "testcases/sum/1.out"].map(read));
+    project.write("judge.toml", "").grader(&["test", "own/sum.c"], 0);
+}
+
+#[test]
 fn a_build_made_without_the_sandbox_is_not_used_with_it() {
     if !is_confined() {
         return;

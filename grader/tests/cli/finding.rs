@@ -191,6 +191,71 @@ fn files_saved_on_windows_mean_the_same() {
 }
 
 #[test]
+fn ignoring_a_solution_folder_drops_no_case() {
+    let project = Project::with_sum(1);
+    project
+        .sum_cases("testcases/sum/old", 1)
+        .write("testcases/sum/task.in.c", "1 1")
+        .write("testcases/sum/task.out.c", "2");
+    project.write("solutions/sum.c", sum()).write("judge.toml", "ignore = [\"old\"]");
+    assert_eq!(project.grade(&[], 0).cases("sum.c"), "1 AC, old/1 AC, task.c AC");
+    assert_eq!(
+        project.write("judge.toml", "ignore = [\"testcases/sum/old\"]").grade(&[], 0).cases("sum.c"),
+        "1 AC, task.c AC"
+    );
+}
+
+#[test]
+fn a_collection_is_seen_in_any_letter_case() {
+    let project = Project::new();
+    project
+        .sum_cases("testcases/abc/A", 1)
+        .sum_cases("testcases/abc/B", 1)
+        .write("solutions/abc/a.c", "")
+        .write("solutions/abc/B.c", "");
+    assert_eq!(found(&project), "abc/A: solutions/abc/a.c; abc/B: solutions/abc/B.c");
+}
+
+#[test]
+fn classes_in_other_shapes() {
+    let add = "long add(long a,long b){return a+b;}".to_owned();
+    let main = c_with("long add(long,long);", &ADD.replace("a+b", "add(a,b)"));
+    for (pattern, files, verdicts, authors) in [
+        (
+            "s/{author}/{problem}/**",
+            vec![("s/s1/sum/main.c", main.clone()), ("s/s1/sum/add.c", add.clone())],
+            "sum AC",
+            "s1",
+        ),
+        (
+            "s/{problem}/{author}/**",
+            vec![("s/sum/s1/main.c", main), ("s/sum/s1/add.c", add), ("s/sum/s1/notes/a.md", sum())],
+            "s1 AC",
+            "s1",
+        ),
+        ("s/{problem}/{author}_*", vec![("s/sum/s1_12_34_sum.c", sum())], "s1_12_34_sum.c AC", "s1"),
+        ("s/{problem}/{author}.*", vec![("s/sum/s.1.c", sum())], "s.1.c AC", "s.1"),
+        (
+            "s/{author}_{problem}.*",
+            vec![("s/s_1_sum.c", sum()), ("s/s2_sum (1).c", sum())],
+            "s_1_sum.c AC",
+            "s2 s_1",
+        ),
+        ("{author}/{problem}.*", vec![("s1/sum.c", sum()), ("s2/sum.txt", sum())], "sum.c AC", "s1 s2"),
+    ] {
+        let project = Project::with_sum(1);
+        project
+            .write("judge.toml", format!("solutions = {pattern:?}\nshared = \"lib\""))
+            .write("lib/a.h", "");
+        files.iter().for_each(|(name, source)| _ = project.write(name, source));
+        project.grader(&["run", "--report-dir", "out"], 0);
+        let graded = project.grade(&[], 0);
+        assert_eq!((&*graded.verdicts(), &*graded.0.authors.join(" ")), (verdicts, authors), "{pattern}");
+        assert_eq!(graded.0.warnings.len(), authors.matches(' ').count(), "{:?}", graded.0.warnings);
+    }
+}
+
+#[test]
 fn the_root_is_found_from_below() {
     let project = Project::with_sum(1);
     project.write("solutions/sum/a.c", sum()).grader(&["init"], 0);

@@ -204,6 +204,47 @@ fn one_file_needs_no_project() {
 }
 
 #[test]
+fn one_file_takes_the_nearest_cases() {
+    let project = Project::new();
+    project
+        .sum_cases("test", 1)
+        .sum_cases("b/more", 1)
+        .write("b/main.c", sum())
+        .write("b/1.in", "1 1")
+        .write("b/1.out", "0");
+    let graded =
+        project.write("b/tests/requirements.in", "").grader(&["test", "b/main.c", "--json"], 1).graded();
+    assert_eq!(graded.cases("main.c"), "1 WA");
+    assert_says(&graded.0.warnings.join(""), &["more/1"]);
+}
+
+#[test]
+fn one_file_on_part_of_a_problem_keeps_its_settings() {
+    let project = Project::with_sum(1);
+    project
+        .write("testcases/sum/secret/1.in", "1 2")
+        .write("testcases/sum/secret/1.out", "3.01")
+        .write("mine.c", sum());
+    project.write("testcases/sum/problem.toml", "hidden = \"secret\"\ntolerance = 0.1");
+    let graded = project.grader(&["test", "mine.c", "testcases/sum/secret", "--json"], 0).graded();
+    assert_eq!((&*graded.cases("mine.c"), graded.case("mine.c").hidden), ("secret/1 AC", true));
+    assert_says(&project.grader(&["test", "mine.c", "testcases"], 2).stderr, &["whole problems"]);
+}
+
+#[test]
+fn a_checker_that_quotes_the_output_gives_no_points_by_that() {
+    let project = Project::with_sum(1);
+    let checker = r#"char s[99];fprintf(stderr,"%s",fgets(s,99,fopen(argv[2],"r")));return 1;"#;
+    project
+        .write("testcases/sum/check.c", c(checker))
+        .write("testcases/sum/problem.toml", "checker = \"check.c\"");
+    assert_eq!(
+        project.write("solutions/sum.c", c(r#"puts("partially correct (100)");"#)).grade(&[], 1).verdicts(),
+        "sum.c WA"
+    );
+}
+
+#[test]
 fn hidden_cases_show_only_on_request() {
     let project = Project::with_sum(1);
     project.write("testcases/sum/secret/1.in", "424242 1\n").write("testcases/sum/secret/1.out", "424243\n");

@@ -48,7 +48,7 @@ const C: Samples = Samples {
 const PYTHON: Samples = Samples {
     programs: &["python3"],
     file: "my solution.py",
-    frame: "import sys\nsys.setrecursionlimit(10**6)\ndef dive(n): return n and dive(n-1)+1\n@\n",
+    frame: "import sys, resource as r\nr.setrlimit(r.RLIMIT_STACK, (1 << 29, r.getrlimit(r.RLIMIT_STACK)[1]))\nsys.setrecursionlimit(10**6)\ndef dive(n): return n and dive(n-1)+1\n@\n",
     echo: "print(input())",
     hog: "x = b'x' * (600 << 20)\nprint(x.count(b'x'))",
     deep: "dive(200000)",

@@ -10,7 +10,9 @@ const NOT_RUN: [&str; 3] = ["--watch", "--listen", "--slurm"];
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain([repository().join("README.md")]).collect()
+    docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([repository().join("README.md")])
+        .collect()
 }
 
 /// The lines of a page's code blocks that call the grader.
@@ -40,10 +42,15 @@ fn lay_out(project: &Project) {
     // The crate's own tests need a dependency that would have to be fetched.
     let manifest = project.read("solutions/Cargo.toml").replace("[dev-dependencies]", "[package.metadata]");
     project.write("solutions/Cargo.toml", manifest);
-    project.write("contest/wifi/problem.yaml", "name: Wifi\n").write("contest/wifi/submissions/accepted/a.c", sum());
+    project
+        .write("contest/wifi/problem.yaml", "name: Wifi\n")
+        .write("contest/wifi/submissions/accepted/a.c", sum());
     project.write("contest/wifi/data/secret/1.in", "1 2\n").write("contest/wifi/data/secret/1.ans", "3\n");
     project.sum_cases("downloads", 2).write("input.txt", "1 2\n").write("answer.txt", "3\n");
-    project.write("main/report.json", fs::read(repository().join("grader/tests/fixtures/format-1/report.json")).unwrap());
+    project.write(
+        "main/report.json",
+        fs::read(repository().join("grader/tests/fixtures/format-1/report.json")).unwrap(),
+    );
 }
 
 #[test]
@@ -52,16 +59,27 @@ fn every_command_in_the_manual_runs() {
         return;
     }
     let mut project = Project::new();
-    let path = format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
     project.set_env("PATH", path);
     let mut count = 0;
     for page in pages() {
         lay_out(&project);
         for command in commands(&fs::read_to_string(&page).unwrap()) {
             let is_run = !NOT_RUN.iter().any(|option| command.contains(option));
-            let script = if is_run { command.to_owned() } else { format!("{} --help", command.split(" #").next().unwrap().split(" -- ").next().unwrap()) };
+            let script = if is_run {
+                command.to_owned()
+            } else {
+                format!("{} --help", command.split(" #").next().unwrap().split(" -- ").next().unwrap())
+            };
             let done = Done::from(project.program("sh").args(["-c", &script]).output().unwrap());
-            assert!(done.code == 0 || done.code == 1, "{}: {command}\n{}{}", page.display(), done.stdout, done.stderr);
+            assert!(
+                done.code == 0 || done.code == 1,
+                "{}: {command}\n{}{}",
+                page.display(),
+                done.stdout,
+                done.stderr
+            );
             count += 1;
         }
     }
@@ -84,15 +102,24 @@ fn every_help_has_an_example_whose_options_exist() {
     let project = Project::new();
     let top = project.grader(&["--help"], 0).stdout;
     let listed = top.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let names: Vec<&str> = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    let names: Vec<&str> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
     assert!(names.len() > 10, "{top}");
     for name in names.into_iter().filter(|name| *name != "help") {
         let help = project.grader(&[name, "--help"], 0).stdout;
         let examples = help.split("Examples:").nth(1).unwrap_or_else(|| panic!("{name} has no example"));
         assert_says(examples, &[&format!("grader {name}")]);
         for line in examples.lines().filter_map(|line| line.split_once(&format!("grader {name} "))) {
-            let options = line.1.split(' ').take_while(|word| !["--", "|"].contains(word)).filter(|word| word.starts_with("--"));
-            options.for_each(|option| assert_says(help.split("Examples:").next().unwrap(), &[option.split('=').next().unwrap()]));
+            let options = line
+                .1
+                .split(' ')
+                .take_while(|word| !["--", "|"].contains(word))
+                .filter(|word| word.starts_with("--"));
+            options.for_each(|option| {
+                assert_says(help.split("Examples:").next().unwrap(), &[option.split('=').next().unwrap()])
+            });
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn detach() {
 
 /// The resource limits of a run. Address space and data are left alone: limiting them turns going
 /// over the memory limit into a bare crash, and keeps several runtimes from starting.
-pub struct Rlimits([(Resource, u64); 5]);
+pub struct Rlimits([(Resource, Rlimit); 5]);
 
 impl Rlimits {
     pub fn of(bounds: &Bounds) -> Self {
@@ -47,14 +47,17 @@ impl Rlimits {
             (Resource::Core, 0),
         ];
         Self(wanted.map(|(resource, value)| {
-            (resource, getrlimit(resource).maximum.map_or(value, |most| most.min(value)))
+            let most = getrlimit(resource).maximum;
+            let current = Some(most.map_or(value, |most| most.min(value)));
+            // Contest code often raises its own stack limit. Its memory stays bounded either way.
+            (resource, Rlimit { current, maximum: if resource == Resource::Stack { most } else { current } })
         }))
     }
 
     /// Between fork and exec: sets the limits and unblocks all signals, without allocating.
     pub fn impose(&self) -> io::Result<()> {
-        for (resource, value) in self.0 {
-            setrlimit(resource, Rlimit { current: Some(value), maximum: Some(value) })?;
+        for (resource, limit) in self.0 {
+            setrlimit(resource, limit)?;
         }
         // SAFETY: the set is initialised before it is used.
         unsafe {
