@@ -158,7 +158,7 @@ impl Search {
                 .filter_map(|capture| capture.author.clone())
                 .min_by_key(|range| (range.start, range.end));
             let author = shortest.map(|range| (&candidate.name[range.clone()], candidate.holder(range.end)));
-            let lacks = |id: &str| author.is_none_or(|(author, _)| !solved.contains(&(author, id)));
+            let lacks = |id: &str| author.is_none_or(|(author, _)| !solved.contains(&(id, author)));
             match (problem, author) {
                 (Some(id), Some(_)) if lacks(id) && !is_unknown_code(&candidate.path) => {
                     self.warnings.push(format!("{} is not graded: it is no source file", candidate.name));
