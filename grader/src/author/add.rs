@@ -58,7 +58,11 @@ pub fn add(setup: Setup, suite: &Suite, request: &Request) -> Result<Added> {
         cases.push(write_case(&mut additions, &problem, &input, case.input, answer)?);
     }
     if let Some(import) = &request.import {
-        cases.extend(import.copy_into(&problem, setup, &suite.project, &mut additions)?);
+        let imported = import.copy_into(&problem, setup, &suite.project, &mut additions);
+        cases.extend(
+            imported
+                .map_err(|cause| format!("nothing was imported from {}: {cause}", import.from.display()))?,
+        );
     }
     if !cases.is_empty() {
         problem = additions.reload()?.problem(&id).cloned().unwrap_or(problem);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::additions::Additions;
 use super::naming::{self, Layout};
-use super::{Result, Setup, Trouble, archive, refuse};
+use super::{Result, Setup, archive, refuse};
 use crate::cache::Digest;
 use crate::config::Project;
 use crate::model::text;
@@ -20,21 +20,6 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// Returns the names of the new cases. They take the file names that the problem uses.
     pub(super) fn copy_into(
-        &self,
-        problem: &Problem,
-        setup: Setup,
-        project: &Project,
-        additions: &mut Additions,
-    ) -> Result<Vec<String>> {
-        self.copy(problem, setup, project, additions).map_err(|trouble| match trouble {
-            Trouble::Cause(cause) => {
-                format!("nothing was imported from {}: {cause}", self.from.display()).into()
-            }
-            Trouble::Cancelled => trouble,
-        })
-    }
-
-    fn copy(
         &self,
         problem: &Problem,
         setup: Setup,

@@ -36,8 +36,10 @@ pub fn checked(noun: &str, typed: &str) -> Result<String> {
 /// Where the files of one problem's new cases go.
 pub struct Layout<'a> {
     problem: &'a Problem,
-    /// How the folder names its answers, the most usual way first.
-    rules: Vec<Rule>,
+    /// How the folder names the answers of `.in` files, the most usual way first.
+    dotted: Vec<Rule>,
+    /// The same for its other inputs.
+    others: Vec<Rule>,
 }
 
 /// A way from an input's path to its answer's.
@@ -85,33 +87,28 @@ impl<'a> Layout<'a> {
         let below = |path: &Path| label(&problem.folder, path);
         let paired =
             problem.cases.iter().filter_map(|case| Some((below(&case.input), below(case.answer.as_ref()?))));
-        let paired: Vec<_> = paired.take(VOTERS).collect();
-        let mut rules = vec![Rule::Last("out"), Rule::Last("ans"), Rule::Every, Rule::Append(".a")];
-        rules.extend(["output", "expected", "answer", "ou", "sol"].map(Rule::Last));
-        // With no example to follow, `input1.txt` goes with `output1.txt`.
-        rules.swap(
-            0,
-            if problem.cases.iter().any(|case| case.input.extension().is_none_or(|end| end != "in")) {
-                2
-            } else {
-                0
-            },
-        );
-        let votes =
-            |rule: &Rule| paired.iter().filter(|(input, answer)| rule.apply(input) == *answer).count();
-        rules.sort_by_cached_key(|rule| std::cmp::Reverse(votes(rule)));
-        Self { problem, rules }
+        let (dotted, others): (Vec<_>, Vec<_>) =
+            paired.take(VOTERS).partition(|(input, _)| input.ends_with(".in"));
+        let ranked = |usual: [Rule; 2], examples: &[(String, String)]| {
+            let mut rules =
+                [&usual[..], &["ans", "out", "output", "expected", "ou", "sol"].map(Rule::Last)].concat();
+            let votes =
+                |rule: &Rule| examples.iter().filter(|(input, answer)| rule.apply(input) == *answer).count();
+            rules.sort_by_cached_key(|rule| std::cmp::Reverse(votes(rule)));
+            rules
+        };
+        Self {
+            problem,
+            dotted: ranked([Rule::Last("out"), Rule::Every], &dotted),
+            others: ranked([Rule::Every, Rule::Append(".a")], &others),
+        }
     }
 
     pub fn answer_for(&self, input: &Path) -> PathBuf {
         let input = input.strip_prefix(&self.problem.folder).unwrap_or(input).to_string_lossy();
-        let fits = |answer: &String| are_a_pair(&input, answer);
-        // `01.a` is only for inputs that have no ending.
-        let rules =
-            self.rules.iter().filter(|rule| !matches!(rule, Rule::Append(_)) || !input.ends_with(".in"));
-        self.problem
-            .folder
-            .join(rules.map(|rule| rule.apply(&input)).find(fits).unwrap_or(format!("{input}.a")))
+        let rules = if input.ends_with(".in") { &self.dotted } else { &self.others };
+        let answer = rules.iter().map(|rule| rule.apply(&input)).find(|answer| are_a_pair(&input, answer));
+        self.problem.folder.join(answer.unwrap_or(format!("{input}.a")))
     }
 
     pub fn input_named(&self, name: &str) -> PathBuf {

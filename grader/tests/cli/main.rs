@@ -1,18 +1,23 @@
 //! The built program, used as people use it. One module for each topic.
 
+mod add;
 mod browser;
 mod building;
+mod check;
 mod checkers;
 mod class;
 #[cfg(target_os = "linux")]
 mod confining;
 mod daily;
+mod distinct;
 mod examples;
 mod finding;
+mod generate;
 mod grading;
 mod kit;
 mod languages;
 mod manual;
+mod listen;
 #[cfg(target_os = "linux")]
 mod measuring;
 mod packages;
@@ -21,5 +26,6 @@ mod settings;
 mod shards;
 #[cfg(target_os = "linux")]
 mod stopping;
+mod stress;
 mod structure;
 mod watch;

@@ -138,7 +138,7 @@ fn weigh(
             audit.find(
                 BadData,
                 None,
-                format!("{path} is meant to be accepted, but fails {names}: {}", cause(case)),
+                format!("{path} is meant to be accepted, but fails on case {names}: {}", cause(case)),
             );
         }
         Some(case) if is_reference => {

@@ -9,6 +9,8 @@ use super::trial::{Bench, Cast, Tried};
 use crate::author::{Result, Setup, Trouble};
 use crate::model::{CaseResult, Verdict, text};
 
+/// Split into tokens, an input takes many times its size.
+const SHRINKING_BYTES: usize = 4 << 20;
 const SHRINKING_TRIES: usize = 20_000;
 
 #[derive(Debug)]
@@ -51,6 +53,10 @@ impl Counterexample {
         bench: &mut Bench,
         deadline: Instant,
     ) -> Result<()> {
+        if self.input.len() > SHRINKING_BYTES {
+            self.is_cut_short = true;
+            return Ok(());
+        }
         let Ok(original) = String::from_utf8(self.input.clone()) else { return Ok(()) };
         let is_slow = self.result.verdict == Verdict::TimeLimit;
         let solution = if is_slow { &cast.patient } else { &cast.solution.runnable };

@@ -42,6 +42,11 @@ impl Search<'_, '_> {
     pub fn first_failure(&mut self, request: &Request) -> Result<Option<Hit>> {
         let deadline = request.duration.map(|duration| Instant::now() + duration);
         let mut schedule = Schedule::endless(request.seed, request.max_size);
+        if let Some(draw) = schedule.draw(0)
+            && let Some(oddity) = self.benches[0].oddity(draw)?
+        {
+            self.setup.warn(&format!("{} {oddity}", self.cast.generator.title));
+        }
         // The validators cost a run, so they see only the first input and those that fail.
         if let Some(draw) = schedule.draw(0).filter(|_| !self.cast.validators.is_empty())
             && let Some(fault) = self.benches[0].draw_invalid(draw)?

@@ -127,6 +127,21 @@ impl<'a> Bench<'a> {
         self.draw(draw)?.map_or_else(|| self.invalid(), |fault| Ok(Some(fault)))
     }
 
+    /// What is odd about the generator, going by one draw made twice.
+    pub fn oddity(&mut self, draw: Draw) -> Result<Option<&'static str>> {
+        let first = self.draw(draw)?.is_none().then(|| self.input.clone());
+        let second = self.draw(draw)?.is_none().then_some(&self.input);
+        Ok(match first.as_ref().zip(second) {
+            Some((first, _)) if first.is_empty() => {
+                Some("printed nothing; it is to print the input on standard output")
+            }
+            Some((first, second)) if first != second => {
+                Some("does not repeat itself, so neither will --seed; seed it with its first argument")
+            }
+            _ => None,
+        })
+    }
+
     fn draw(&mut self, draw: Draw) -> Result<Option<Fault>> {
         self.input.clear();
         let outcome = self.cast.generator.generate(&draw.args(), &mut self.second.judge, &mut self.input)?;
