@@ -20,6 +20,8 @@ use crate::model::Speaker;
 const MAX_BACKLOG: usize = 4 << 20;
 /// An interactor that outlives its output by this long did not close it by ending.
 const CLOSED_ON_PURPOSE: Duration = Duration::from_millis(100);
+/// How long an interactor may take over the flood of text that a failed solution left.
+const CATCHING_UP: Duration = Duration::from_secs(3);
 const KEPT_LINES: usize = 12;
 const KEPT_LINE_BYTES: usize = 200;
 
@@ -178,6 +180,7 @@ impl Relay<'_, '_> {
         let Self { mut solution, mut interactor, mut lines, mut buffer } = self;
         let (mut asked_at, mut owed) = (Some(Instant::now()), Duration::ZERO);
         let (mut awaits_idle, mut has_gone_idle, mut closed_at) = (false, false, None);
+        let mut failed_at = None;
         loop {
             let ([a, b, c, d], [e, f, g, h]) =
                 (solution.watched(&interactor)?, interactor.watched(&solution)?);
@@ -227,6 +230,13 @@ impl Relay<'_, '_> {
                         (interactor.stdin, closed_at) = (None, Some(Instant::now()));
                     } else if !std::mem::replace(&mut awaits_idle, true) {
                         interactor.worker.send(&Order::TellWhenIdle, &[])?;
+                    }
+                }
+                (Some(usage), None) if !usage.succeeded() && closed_at.is_none() => {
+                    let waited = failed_at.get_or_insert_with(Instant::now).elapsed();
+                    if waited > CATCHING_UP {
+                        closed_at = Some(Instant::now());
+                        interactor.stop(Stop::Dismissed)?;
                     }
                 }
                 _ => {}

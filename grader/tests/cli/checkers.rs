@@ -104,3 +104,12 @@ fn a_deadlock_asks_about_flushing() {
         .write("solutions/sum/sum.c", c("puts(\"1\");getchar();"));
     assert_says(&project.grade(&[], 1).case("sum.c").message, &["did you flush?"]);
 }
+
+#[test]
+fn a_slow_interactor_is_not_blamed_for_a_flood() {
+    let project = checked("interactor = 'host.sh'\noutput_limit = '1MiB'");
+    project
+        .write("testcases/sum/host.sh", "while read said; do sleep 0.1; done")
+        .write("solutions/sum/sum.c", c("for(int i=0;i<999999;i++)puts(\"ask\");"));
+    assert_eq!(project.grade(&[], 1).verdicts(), "sum.c OLE");
+}
