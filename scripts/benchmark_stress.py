@@ -22,11 +22,17 @@ PROGRAMS = {
 }
 
 
-def timed(command: list[str], folder: Path) -> tuple[float, bytes]:
+def cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def timed(command: list[str], folder: Path) -> tuple[float, float, bytes]:
+    """Wall seconds, CPU seconds and the output."""
     environment = os.environ | {"GRADER_CACHE_DIR": str(folder / "cache")}
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), cpu_of_children()
     done = subprocess.run(command, cwd=folder / "project", env=environment, check=True, stdout=subprocess.PIPE)
-    return time.perf_counter() - start, done.stdout
+    return time.perf_counter() - start, cpu_of_children() - cpu, done.stdout
 
 
 def compare(grader: Path, folder: Path, flags: list[str], runs: int, rounds: int, jobs: int) -> str:
@@ -40,14 +46,16 @@ def compare(grader: Path, folder: Path, flags: list[str], runs: int, rounds: int
     minimal = [str(loop), *(f"./{name}" for name in PROGRAMS), str(runs), str(jobs)]
     stress = [str(grader), "stress", "sum", "--json", f"--runs={runs}", f"--jobs={jobs}"]
     stress += [f"--{name}={name}" for name in PROGRAMS]
-    theirs, ours = [], []
+    theirs, ours, per_cpu = [], [], []
     for _ in range(rounds):
-        theirs.append(runs / timed(minimal, folder)[0])
-        seconds, printed = timed(stress, folder)
+        seconds, their_cpu, _ = timed(minimal, folder)
+        theirs.append(runs / seconds)
+        seconds, our_cpu, printed = timed(stress, folder)
+        per_cpu.append(their_cpu / our_cpu)
         ours.append(json.loads(printed)["runs"] / seconds)
     rate, floor = statistics.median(ours), statistics.median(theirs)
     shares = [a / b for a, b in zip(ours, theirs, strict=True)]
-    spread = f"rounds from {min(shares):.0%} to {max(shares):.0%}"
+    spread = f"rounds from {min(shares):.0%} to {max(shares):.0%}; {statistics.median(per_cpu):.0%} per CPU second"
     return f"{rate:.0f} inputs a second, the loop {floor:.0f}: {rate / floor:.0%} ({spread})"
 
 
