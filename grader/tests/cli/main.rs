@@ -16,8 +16,8 @@ mod generate;
 mod grading;
 mod kit;
 mod languages;
-mod manual;
 mod listen;
+mod manual;
 #[cfg(target_os = "linux")]
 mod measuring;
 mod packages;
