@@ -46,7 +46,10 @@ fn lay_out(project: &Project) {
         .write("contest/wifi/problem.yaml", "name: Wifi\n")
         .write("contest/wifi/submissions/accepted/a.c", sum());
     project.write("contest/wifi/data/secret/1.in", "1 2\n").write("contest/wifi/data/secret/1.ans", "3\n");
-    project.sum_cases("downloads", 2).write("input.txt", "1 2\n").write("answer.txt", "3\n");
+    project.sum_cases("old-tests", 2).write("a.txt", "1 2\n").write("a.ans", "3\n").write("fast.cpp", sum());
+    project.write("slow.py", "print(sum(map(int, open(0).read().split())))").write("gen.py", "print(1, 2, 3)");
+    project.write("big.in", "8 9\n").write("big.out", "17\n");
+    assert!(project.program("python3").args(["-m", "zipfile", "-c", "tests.zip", "big.in", "big.out"]).status().unwrap().success());
     project.write(
         "main/report.json",
         fs::read(repository().join("grader/tests/fixtures/format-1/report.json")).unwrap(),
@@ -66,6 +69,8 @@ fn every_command_in_the_manual_runs() {
     for page in pages() {
         lay_out(&project);
         for command in commands(&fs::read_to_string(&page).unwrap()) {
+            // A page may show two pipelines, of which a project has one.
+            let _ = fs::remove_dir_all(project.root.join(".github"));
             let is_run = !NOT_RUN.iter().any(|option| command.contains(option));
             let script = if is_run {
                 command.to_owned()
