@@ -40,8 +40,9 @@ pub struct Difference {
     pub hints: Vec<String>,
 }
 
-/// Whether `output` matches `answer`. Neither reader needs a buffer of its own.
-pub fn matches(
+/// The verdict alone, which tests hold the explanation to.
+#[cfg(test)]
+fn matches(
     comparison: &Comparison,
     mut answer: impl Read + Seek,
     mut output: impl Read + Seek,
@@ -49,7 +50,7 @@ pub fn matches(
     rule::holds(comparison, &mut Pair::new(&mut answer, &mut output, BUFFER_BYTES)?)
 }
 
-/// `None` exactly when [`matches`] holds.
+/// `None` when the output matches. Neither reader needs a buffer of its own.
 pub fn difference(
     comparison: &Comparison,
     mut answer: impl Read + Seek,

@@ -6,6 +6,7 @@ use std::path::Path;
 use tempfile::SpooledTempFile;
 
 use super::TestFile;
+use crate::process::Buffer;
 
 const IN_MEMORY_BYTES: usize = 1 << 20;
 
@@ -16,12 +17,13 @@ pub struct Output<'a> {
     temporary: &'a Path,
     pub length: u64,
     stored: Option<SpooledTempFile>,
-    buffer: Vec<u8>,
+    /// Only a large answer needs one.
+    buffer: Option<Buffer>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(answer: Option<&'a TestFile>, temporary: &'a Path) -> Self {
-        Self { answer, temporary, length: 0, stored: None, buffer: Vec::new() }
+        Self { answer, temporary, length: 0, stored: None, buffer: None }
     }
 
     pub fn equals_answer(&self) -> bool {

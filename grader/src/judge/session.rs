@@ -67,6 +67,14 @@ pub struct Slot<'a> {
     pub judge: Worker<'a>,
 }
 
+impl Slot<'_> {
+    /// For one of `jobs` threads that each have a slot and do nothing else.
+    pub fn settle(&mut self, job: usize, jobs: usize) {
+        self.solution.settle(job, jobs);
+        self.judge.settle(job, jobs);
+    }
+}
+
 impl Session {
     pub fn open(
         host: Host,

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::process::{Failure, Stdin};
+use crate::process::{Buffer, Failure, Stdin};
 
 /// A file up to this size is read whole.
 const SMALL_BYTES: u64 = 256 << 10;
@@ -76,7 +76,7 @@ impl TestFile {
 
     /// Whether its lines end in CR alone, as old Macs and some spreadsheets write them.
     fn has_only_returns(&self) -> io::Result<bool> {
-        if self.length == 0 || !self.holds_at(self.length - 1, b"\r", &mut Vec::new())? {
+        if self.length == 0 || !self.holds_at(self.length - 1, b"\r", &mut None)? {
             return Ok(false);
         }
         Ok(io::BufReader::new(self.reader()?).skip_until(b'\n')? as u64 == self.length)
@@ -89,7 +89,7 @@ impl TestFile {
         if let Some(bytes) = &self.bytes {
             return Ok(is_marked(bytes) || has_return(bytes));
         }
-        let (mut chunk, mut offset) = (vec![0; CHUNK_BYTES], 0);
+        let (mut chunk, mut offset) = (Buffer::default(), 0);
         loop {
             let length = self.file.read_at(&mut chunk, offset)?;
             let found = (offset == 0 && is_marked(&chunk[..length])) || has_return(&chunk[..length]);
@@ -117,15 +117,27 @@ impl TestFile {
     }
 
     /// Whether the file holds these bytes at this offset.
-    pub(super) fn holds_at(&self, offset: u64, wanted: &[u8], buffer: &mut Vec<u8>) -> io::Result<bool> {
+    pub(super) fn holds_at(
+        &self,
+        offset: u64,
+        wanted: &[u8],
+        buffer: &mut Option<Buffer>,
+    ) -> io::Result<bool> {
         if offset + wanted.len() as u64 > self.length {
             return Ok(false);
         }
         if let Some(bytes) = &self.bytes {
             return Ok(bytes[offset as usize..].starts_with(wanted));
         }
-        buffer.resize(buffer.len().max(wanted.len()), 0);
-        self.file.read_exact_at(&mut buffer[..wanted.len()], offset).map(|()| buffer.starts_with(wanted))
+        let buffer = buffer.get_or_insert_default();
+        let step = buffer.len();
+        for (part, offset) in wanted.chunks(step).zip((offset..).step_by(step)) {
+            self.file.read_exact_at(&mut buffer[..part.len()], offset)?;
+            if !buffer.starts_with(part) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

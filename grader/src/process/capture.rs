@@ -11,9 +11,11 @@ use rustix::io::Errno;
 use super::wire::{Order, Reply};
 use super::{Call, Failure, Stop, Usage, Worker};
 
-pub(super) const BUFFER_BYTES: usize = 128 << 10;
 /// How soon an interruption is noticed.
 pub(super) const PATIENCE: Duration = Duration::from_millis(50);
+const MOMENT: Duration = Duration::from_millis(2);
+/// This much fits into any pipe.
+const SMALL_OUTPUT_BYTES: u64 = 4096;
 const KEPT_BYTES: usize = 32 << 10;
 
 pub enum Stdin<'a> {
@@ -126,7 +128,6 @@ impl Worker<'_> {
             }
         };
         self.start(call, [input.as_fd(), out_writer.as_fd(), err_writer.as_fd()], is_file)?;
-        self.buffer.resize(BUFFER_BYTES, 0);
         let finished = self.follow(call, &mut out, &mut err, stdout);
         if finished.is_err() {
             self.retire();
@@ -143,6 +144,10 @@ impl Worker<'_> {
     ) -> Result<Finished, Failure> {
         let mut stderr = Transcript::default();
         let mut told_to_stop = false;
+        // Most runs are over in a moment and print little. Sleeping through them saves a switch.
+        if self.last_output_bytes < SMALL_OUTPUT_BYTES {
+            ready([(self.socket()?, PollFlags::IN)], MOMENT)?;
+        }
         let usage = loop {
             let watched =
                 [self.socket()?, out.reader.as_fd(), err.reader.as_fd()].map(|file| (file, PollFlags::IN));
@@ -178,6 +183,7 @@ impl Worker<'_> {
         stderr: Transcript,
     ) -> Finished {
         self.scratch_is_used |= usage.written.is_some();
+        self.last_output_bytes = stdout_bytes + stderr.total_bytes;
         usage.stop =
             usage.stop.or((stdout_bytes + stderr.total_bytes > call.bounds.output).then_some(Stop::Output));
         Finished { usage, stdout_bytes, stderr }

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
 
-use super::capture::{BUFFER_BYTES, Outlet, PATIENCE, ready};
+use super::capture::{Outlet, PATIENCE, ready};
 use super::wire::{Order, Reply};
-use super::{Call, Failure, Finished, Stop, Transcript, Usage, Worker};
+use super::{Buffer, Call, Failure, Finished, Stop, Transcript, Usage, Worker};
 use crate::model::Speaker;
 
 /// Past this much unread text, the writer has to wait, as it would on a plain pipe.
@@ -62,7 +62,7 @@ pub fn converse<'l>(
     let outcome = Side::new(solution.0, solution.1).and_then(|solution| {
         let mut interactor = Side::new(interactor.0, interactor.1)?;
         interactor.writers[0] = None;
-        Relay { solution, interactor, lines: Lines::default(), buffer: vec![0; BUFFER_BYTES] }.run(dismiss)
+        Relay { solution, interactor, lines: Lines::default(), buffer: Buffer::default() }.run(dismiss)
     });
     if outcome.is_err() {
         solution.0.retire();
@@ -172,7 +172,7 @@ struct Relay<'a, 'l> {
     solution: Side<'a, 'l>,
     interactor: Side<'a, 'l>,
     lines: Lines,
-    buffer: Vec<u8>,
+    buffer: Buffer,
 }
 
 impl Relay<'_, '_> {

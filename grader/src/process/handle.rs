@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::launcher::Process;
 use super::scratch::{FILES, SCRATCH, empty};
 use super::wire::{self, Order, Reply, Start};
-use super::{Call, Cancel, Confinement, Launcher, Program, remove_tree, worker};
+use super::{Buffer, Call, Cancel, Confinement, Launcher, Program, remove_tree, worker};
 
 /// Why a run has no result.
 #[derive(Debug, thiserror::Error)]
@@ -48,7 +48,8 @@ pub struct Worker<'a> {
     files: PathBuf,
     last_program: Option<Arc<Program>>,
     pub(super) scratch_is_used: bool,
-    pub(super) buffer: Vec<u8>,
+    pub(super) buffer: Buffer,
+    pub(super) last_output_bytes: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -78,6 +79,7 @@ impl<'a> Worker<'a> {
             files,
             last_program: None,
             scratch_is_used: false,
+            last_output_bytes: 0,
             buffer,
         }
     }
@@ -123,6 +125,15 @@ impl<'a> Worker<'a> {
             fs::create_dir_all(folder).map_err(Failure::at("create", folder))?;
         }
         Ok(self.process.insert(self.launcher.start(&home, self.confine, self.hide)?).confinement)
+    }
+
+    /// Moves this thread and this worker to the core of one of `jobs` jobs that run side by side.
+    pub fn settle(&mut self, job: usize, jobs: usize) {
+        if let Some(core) = self.launcher.core_of(job, jobs) {
+            core.occupy();
+            // A worker that starts later inherits the thread's core.
+            let _ = self.send(&Order::Move(core), &[]);
+        }
     }
 
     /// Does some work, and once more with a new process if this one dies during it.

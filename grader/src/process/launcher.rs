@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 
+use super::cores::Cores;
 use super::wire::{self, Reply, Setup};
 use super::{Cancel, remove_tree, worker};
 use crate::model::Sandbox;
@@ -95,6 +96,7 @@ impl Launcher {
             seccomp: !without.contains(&"seccomp"),
             portable: without.contains(&"linux"),
             hidden: hidden.iter().map(Into::into).collect(),
+            cores: Cores::available(),
         };
         let temporary = std::env::temp_dir();
         let folder = temporary.canonicalize().and_then(|real| {
@@ -117,6 +119,10 @@ impl Launcher {
     /// The folder that holds every worker's files.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    pub(super) fn core_of(&self, job: usize, jobs: usize) -> Option<Cores> {
+        self.setup.cores.share(job, jobs).filter(|_| !self.setup.portable)
     }
 
     pub fn confines(&self) -> bool {

@@ -7,16 +7,19 @@
 //! [`Call`] with three file descriptors and gets back a [`Usage`]. When the grader goes away, the
 //! worker sees its socket close, ends the running program and cleans up.
 
+mod buffer;
 mod call;
 mod cancel;
 mod capture;
 mod converse;
+mod cores;
 mod handle;
 mod launcher;
 mod scratch;
 mod wire;
 mod worker;
 
+pub use buffer::Buffer;
 pub use call::{Access, Bounds, Call, End, Program, Stop, Usage};
 pub use cancel::Cancel;
 pub use capture::{Finished, Stdin, Transcript};

@@ -16,6 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::cores::Cores;
 use super::{Access, Bounds, Confinement, Program, Usage};
 
 /// The first message to a worker.
@@ -31,6 +32,8 @@ pub struct Setup {
     pub portable: bool,
     /// Folders that look empty, where there are namespaces.
     pub hidden: Vec<OsString>,
+    /// Where programs may run.
+    pub cores: Cores,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -42,6 +45,8 @@ pub enum Order {
     Extend(Duration),
     /// Asks for `Idle` once the program does nothing but wait.
     TellWhenIdle,
+    /// Comes between runs.
+    Move(Cores),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -47,9 +47,18 @@ fn lay_out(project: &Project) {
         .write("contest/wifi/submissions/accepted/a.c", sum());
     project.write("contest/wifi/data/secret/1.in", "1 2\n").write("contest/wifi/data/secret/1.ans", "3\n");
     project.sum_cases("old-tests", 2).write("a.txt", "1 2\n").write("a.ans", "3\n").write("fast.cpp", sum());
-    project.write("slow.py", "print(sum(map(int, open(0).read().split())))").write("gen.py", "print(1, 2, 3)");
+    project
+        .write("slow.py", "print(sum(map(int, open(0).read().split())))")
+        .write("gen.py", "print(1, 2, 3)");
     project.write("big.in", "8 9\n").write("big.out", "17\n");
-    assert!(project.program("python3").args(["-m", "zipfile", "-c", "tests.zip", "big.in", "big.out"]).status().unwrap().success());
+    assert!(
+        project
+            .program("python3")
+            .args(["-m", "zipfile", "-c", "tests.zip", "big.in", "big.out"])
+            .status()
+            .unwrap()
+            .success()
+    );
     project.write(
         "main/report.json",
         fs::read(repository().join("grader/tests/fixtures/format-1/report.json")).unwrap(),

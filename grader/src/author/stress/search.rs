@@ -119,10 +119,10 @@ impl Search<'_, '_> {
             None
         };
         let stops: Vec<_> = std::thread::scope(|scope| {
-            let threads = self
-                .benches
-                .iter_mut()
-                .map(|bench| std::thread::Builder::new().spawn_scoped(scope, || work(bench)));
+            let (jobs, work) = (self.benches.len(), &work);
+            let threads = self.benches.iter_mut().enumerate().map(|(job, bench)| {
+                std::thread::Builder::new().spawn_scoped(scope, move || work(bench.settled(job, jobs)))
+            });
             let threads = threads.collect::<std::io::Result<Vec<_>>>()?;
             threads
                 .into_iter()

@@ -110,6 +110,12 @@ impl<'a> Bench<'a> {
         })
     }
 
+    pub fn settled(&mut self, job: usize, jobs: usize) -> &mut Self {
+        self.slot.settle(job, jobs);
+        self.second.settle(job, jobs);
+        self
+    }
+
     /// The files of the input and, where there is one, the answer.
     pub fn case(&self) -> &Case {
         &self.case

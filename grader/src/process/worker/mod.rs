@@ -77,8 +77,15 @@ fn obey(socket: &UnixStream, mut platform: Box<dyn Platform>, scratch: &Path) ->
     wire::send(socket, &Reply::Ready(platform.confinement()), &[])?;
     let mut program = Arc::new(Program::default());
     loop {
-        // Any other order was meant for a run that has ended since.
-        let (Order::Start(order), streams) = wire::receive(socket)? else { continue };
+        let (order, streams) = match wire::receive(socket)? {
+            (Order::Start(order), streams) => (order, streams),
+            (Order::Move(core), _) => {
+                core.occupy();
+                continue;
+            }
+            // It was meant for a run that has ended since.
+            _ => continue,
+        };
         program = order.program.clone().unwrap_or(program);
         let streams =
             streams.try_into().map_err(|_| io::Error::other("an order came without its three streams"))?;

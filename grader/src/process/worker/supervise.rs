@@ -97,7 +97,9 @@ impl Watch<'_> {
                     Order::Stop(why) => return Ok(Some(why)),
                     Order::Extend(more) => self.bounds.wall += more,
                     Order::TellWhenIdle => self.owes_idle = true,
-                    Order::Start(_) => return Err(io::Error::other("a second program was ordered")),
+                    Order::Start(_) | Order::Move(_) => {
+                        return Err(io::Error::other("an order came in mid-run"));
+                    }
                 }
             }
             if Instant::now() >= next_sample {

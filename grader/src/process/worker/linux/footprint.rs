@@ -6,7 +6,7 @@ use rustix::mm::{Advice, madvise};
 
 /// Touching one page of a file maps its neighbours too, but never past its mapping's end. So the
 /// code is split into mappings of this size.
-const PIECE_BYTES: usize = 16 << 10;
+const PIECE_BYTES: usize = 32 << 10;
 
 /// Lets go of the code that starting up has touched, and forgets the peak so far.
 pub fn shrink() {

@@ -62,7 +62,13 @@ impl Linux {
             }
         }
         footprint::shrink();
-        Ok(Self { confinement, mediator, password, ruleset: None, spawner: spawn::Spawner::new() })
+        Ok(Self {
+            confinement,
+            mediator,
+            password,
+            ruleset: None,
+            spawner: spawn::Spawner::new(setup.cores.set()),
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use rustix::process::{Signal, set_parent_process_death_signal};
+use rustix::thread::{CpuSet, sched_setaffinity};
 
 use crate::process::worker::Launch;
 use crate::process::worker::resources::{Rlimits, reap};
@@ -17,6 +18,7 @@ const BUSY_RETRIES: usize = 100;
 
 pub struct Spawner {
     stack: Vec<u128>,
+    cores: CpuSet,
 }
 
 /// All that the child needs, made beforehand: it shares the worker's memory and must not allocate.
@@ -27,14 +29,15 @@ struct Plan {
     streams: [c_int; 3],
     ruleset: Option<c_int>,
     limits: Rlimits,
+    cores: CpuSet,
     password: u32,
     /// Set by a child that could not start the program.
     error: Option<i32>,
 }
 
 impl Spawner {
-    pub fn new() -> Self {
-        Self { stack: Vec::with_capacity(STACK_WORDS) }
+    pub fn new(cores: CpuSet) -> Self {
+        Self { stack: Vec::with_capacity(STACK_WORDS), cores }
     }
 
     /// Returns the process's id, which is also that of its group, and a pidfd for it.
@@ -59,6 +62,7 @@ impl Spawner {
             streams: launch.streams.each_ref().map(AsRawFd::as_raw_fd),
             ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()),
             limits: Rlimits::of(&launch.order.bounds),
+            cores: self.cores,
             password,
             error: None,
         };
@@ -107,6 +111,7 @@ fn become_program(plan: &Plan) -> io::Result<()> {
     let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
     set_parent_process_death_signal(Some(Signal::KILL))?;
     rustix::process::chdir(&plan.folder)?;
+    let _ = sched_setaffinity(None, &plan.cores);
     // SAFETY: these are plain system calls. The descriptors are open, and the arrays end in null
     // and point at strings that `spawn` keeps alive.
     unsafe {
