@@ -24,6 +24,8 @@ pub(super) const LIBRARY_VARIABLES: [&str; 5] =
 
 const MAX_SOURCE_BYTES: u64 = 16 * MIB;
 
+/// A source's path, its main file, and what it may read.
+type Identity = (PathBuf, PathBuf, Reach);
 type Outcome = Result<Arc<Built>, BuildFailure>;
 
 /// Builds each source of a run at most once, from any thread.
@@ -41,7 +43,7 @@ pub struct Builder<'a> {
     pub(super) cannot_link_statically: AtomicBool,
     pub(super) on_compile: &'a (dyn Fn(&str) + Sync),
     sanitize: bool,
-    outcomes: Mutex<HashMap<(PathBuf, PathBuf, Reach), Arc<OnceLock<Outcome>>>>,
+    outcomes: Mutex<HashMap<Identity, Arc<OnceLock<Outcome>>>>,
 }
 
 /// One source that has a language, with its tools found.

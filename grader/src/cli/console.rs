@@ -67,7 +67,7 @@ impl Console {
     /// One line of progress, which `-q` leaves out. Users' text in it must already be harmless.
     pub fn say(&self, line: &str) {
         if self.detail != Detail::Quiet {
-            self.to_stderr(line);
+            self.tell(line);
         }
     }
 
@@ -88,10 +88,10 @@ impl Console {
 
     fn labelled(&self, label: &str, color: AnsiColor, message: &str) {
         let style = Style::new().bold().fg_color(Some(color.into()));
-        self.to_stderr(&format!("{style}{label}:{style:#} {}", plain_lines(message)));
+        self.tell(&format!("{style}{label}:{style:#} {}", plain_lines(message)));
     }
 
-    fn to_stderr(&self, line: &str) {
+    fn tell(&self, line: &str) {
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(format!("{line}\n").as_bytes());
     }
 }

@@ -77,20 +77,20 @@ pub struct GroupSettings {
     pub cases: Option<OneOrMany>,
 }
 
-/// A setting that is one of a few words, in any letter case.
+/// A setting that is one of a few words, in any letter case. The first is the default.
 macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ }) => {
+    ($(#[$doc:meta])* $name:ident { $default:ident = $first:literal, $($variant:ident = $word:literal),+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
         #[serde(try_from = "String")]
         #[schemars(!try_from, rename_all = "lowercase")]
-        pub enum $name { $($variant),+ }
+        pub enum $name { #[default] $default, $($variant),+ }
 
         impl TryFrom<String> for $name {
             type Error = String;
 
             fn try_from(text: String) -> Result<Self, String> {
-                pick(&text, &[$(($word, Self::$variant)),+])
+                pick(&text, &[($first, Self::$default), $(($word, Self::$variant)),+])
             }
         }
     };
@@ -99,12 +99,6 @@ macro_rules! choice {
 choice!(Compare { Lines = "lines", Tokens = "tokens", Unordered = "unordered", Exact = "exact" });
 choice!(Protocol { Testlib = "testlib", Icpc = "icpc" });
 choice!(Shares { All = "all", Each = "each" });
-
-impl Default for Protocol {
-    fn default() -> Self {
-        Self::Testlib
-    }
-}
 
 impl From<Compare> for Mode {
     fn from(compare: Compare) -> Self {

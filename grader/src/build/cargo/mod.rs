@@ -22,9 +22,12 @@ use crate::suite::{Reach, Source};
 /// For each source tried so far, its build; none for one that is no Cargo target.
 type Builds = HashMap<PathBuf, Result<Option<Entry>, BuildFailure>>;
 
-/// By manifest. One call of Cargo builds all that a run wants of a package.
+/// A manifest, what its build may read, and whether it is sanitized.
+type Identity = (PathBuf, Reach, bool);
+
+/// One call of Cargo builds all that a run wants of a package.
 #[derive(Default)]
-pub struct Packages(Mutex<HashMap<(PathBuf, Reach, bool), Arc<Mutex<Builds>>>>);
+pub struct Packages(Mutex<HashMap<Identity, Arc<Mutex<Builds>>>>);
 
 /// The folders above a Rust source in which Cargo's settings count, nearest first.
 fn folders_above<'a>(builder: &'a Builder, source: &'a Source) -> impl Iterator<Item = &'a Path> {
