@@ -1,5 +1,6 @@
 //! From a source to a program that can be run. Builds are confined like runs, and cached by content.
 
+mod assemble;
 mod builder;
 mod built;
 mod cargo;

@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
             .iter()
             .flat_map(|folder| self.solutions.get(&format!("{id}/{}", folder.name).to_lowercase()))
             .flatten()
-            .map(|candidate| (candidate.path.as_path(), candidate.name()))
+            .map(|candidate| (candidate.path.as_path(), candidate.name.as_str()))
             .collect();
         let all = self.solutions.get(&id.to_lowercase()).map_or(&[][..], Vec::as_slice);
         let unnamed = all.iter().find(|candidate| !named.contains_key(candidate.path.as_path()));
@@ -157,7 +157,7 @@ impl<'a> Finder<'a> {
                     "{shown} could be one problem or a collection: {named} is named after a sub-folder, but {} is \
                      not. For one problem, add an empty {shown}/{PROBLEM_FILE}; for a problem in each sub-folder, \
                      add collections = [\"{id}\"] to judge.toml",
-                    unnamed.name()
+                    unnamed.name
                 );
                 self.folders.push(Folder { id, path: path.to_owned(), content: Content::Ambiguous(cause) });
             }

@@ -1,6 +1,7 @@
 //! One loader per layout, all giving the same [`Suite`].
 
 mod assemble;
+mod assign;
 mod cases;
 mod folders;
 mod markers;

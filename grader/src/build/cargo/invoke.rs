@@ -1,6 +1,5 @@
 //! Calling Cargo: fetching as the user, then building confined and offline.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -11,11 +10,11 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Metadata};
 
 use super::freshness;
+use super::outcome::{Build, Target};
 use crate::build::builder::{Builder, Job};
 use crate::build::command::{BUILD_BOUNDS, Values, run_as_user};
-use crate::build::inputs::{prerequisites, read_listing};
 use crate::build::{BuildFailure, compile};
-use crate::cache::{Digest, Draft};
+use crate::cache::Digest;
 use crate::model::{MIB, text};
 use crate::process::{Bounds, Call, Failure, Finished, Program, Stdin, Worker};
 use crate::suite::Reach;
@@ -29,9 +28,6 @@ const OWN_PACKAGE_BOUNDS: Bounds = Bounds {
     processes: 1024,
     ..BUILD_BOUNDS
 };
-/// What rustc says of a compiled library that has been damaged.
-const SIGNS_OF_DAMAGE: [&str; 4] = ["E0786", "E0463", "E0460", "linking with"];
-
 pub struct Cargo<'a, 'l> {
     builder: &'a Builder<'a>,
     worker: &'a mut Worker<'l>,
@@ -42,30 +38,6 @@ pub struct Cargo<'a, 'l> {
     student: Option<&'a Path>,
     sanitize: bool,
     metadata: Metadata,
-}
-
-pub struct Target {
-    package: String,
-    name: String,
-    source: PathBuf,
-}
-
-pub struct Outcome {
-    pub executable: PathBuf,
-    /// All that it was built from, but for published crates, which `Cargo.lock` stands for.
-    pub files: Vec<PathBuf>,
-}
-
-/// What one call built.
-#[derive(Default)]
-pub struct Build {
-    executables: HashMap<PathBuf, PathBuf>,
-    /// Errors by the root file of their target.
-    errors: Vec<(PathBuf, bool, String)>,
-    manifests: Vec<PathBuf>,
-    failure: Option<BuildFailure>,
-    /// Keep the target folder as it is until the executables have been copied.
-    _held: (Option<File>, Option<Draft>),
 }
 
 impl<'a, 'l> Cargo<'a, 'l> {
@@ -284,37 +256,6 @@ impl<'a, 'l> Cargo<'a, 'l> {
             ));
         }
         Ok(build)
-    }
-}
-
-impl Build {
-    fn holding(self, lock: Option<File>, draft: Option<Draft>) -> Self {
-        Self { _held: (lock, draft), ..self }
-    }
-
-    fn suggests_damage(&self) -> bool {
-        let is_sign =
-            |(.., said): &(PathBuf, bool, String)| SIGNS_OF_DAMAGE.iter().any(|sign| said.contains(sign));
-        matches!(self.failure, Some(BuildFailure::Compile(_)))
-            && (self.errors.is_empty() || self.errors.iter().any(is_sign))
-    }
-
-    pub fn outcome_of(&self, builder: &Builder, target: &Target) -> Result<Outcome, BuildFailure> {
-        if let Some(executable) = self.executables.get(&target.source) {
-            let listing = read_listing(&executable.with_extension("d"))
-                .ok_or(BuildFailure::Judge("Cargo did not list the sources that it read".into()))?;
-            let files = prerequisites(&listing).into_iter().chain(self.manifests.clone());
-            return Ok(Outcome {
-                executable: executable.clone(),
-                files: files.filter(|file| !file.starts_with(builder.cache.folder())).collect(),
-            });
-        }
-        let own = self.errors.iter().filter(|(source, is_binary, _)| *source == target.source || !is_binary);
-        let said: String = own.map(|(.., said)| said.as_str()).collect();
-        Err(match self.failure.clone() {
-            Some(failure) if said.is_empty() || matches!(failure, BuildFailure::Judge(_)) => failure,
-            _ => BuildFailure::Compile(compile::message(builder, &said)),
-        })
     }
 }
 

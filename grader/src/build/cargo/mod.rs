@@ -2,6 +2,7 @@
 
 mod freshness;
 mod invoke;
+mod outcome;
 
 use std::collections::HashMap;
 use std::fs;
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use self::invoke::{Cargo, Outcome};
+use self::invoke::Cargo;
+use self::outcome::Outcome;
 use super::builder::{Builder, Job};
 use super::command::BINARY;
 use super::{BuildFailure, inputs};

@@ -8,21 +8,33 @@ use rustix::mm::{Advice, madvise};
 /// code is split into mappings of this size.
 const PIECE_BYTES: usize = 32 << 10;
 
-/// Lets go of the code that starting up has touched, and forgets the peak so far.
-pub fn shrink() {
-    let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let code: Vec<(usize, usize)> = maps.lines().filter_map(code_mapping).collect();
-    for (start, length) in code {
-        // SAFETY: these pages are unchanged copies of files, so the kernel reads the same bytes
-        // again when they are next used. The other advice only changes how it reads ahead.
-        unsafe {
+/// The worker's mappings of code and constants.
+pub struct Footprint(Vec<(usize, usize)>);
+
+impl Footprint {
+    pub fn new() -> Self {
+        let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
+        let code: Vec<(usize, usize)> = maps.lines().filter_map(code_mapping).collect();
+        for &(start, length) in &code {
             for offset in (0..length).step_by(2 * PIECE_BYTES) {
-                let _ = madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random);
+                // SAFETY: this advice changes how pages are read ahead, not what they hold.
+                let _ = unsafe {
+                    madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random)
+                };
             }
-            let _ = madvise(start as *mut _, length, Advice::LinuxDontNeed);
         }
+        Self(code)
     }
-    let _ = fs::write("/proc/self/clear_refs", "5");
+
+    /// Lets go of the code that has been touched so far, and forgets the peak.
+    pub fn shrink(&self) {
+        for &(start, length) in &self.0 {
+            // SAFETY: these pages are unchanged copies of files, so the kernel reads the same bytes
+            // again when they are next used.
+            let _ = unsafe { madvise(start as *mut _, length, Advice::LinuxDontNeed) };
+        }
+        let _ = fs::write("/proc/self/clear_refs", "5");
+    }
 }
 
 /// The start and length of code or constants. Read-only data after a file's first mapping may have

@@ -34,6 +34,7 @@ pub struct Linux {
     /// The rules of the last program, for its next run.
     ruleset: Option<OwnedFd>,
     spawner: spawn::Spawner,
+    footprint: footprint::Footprint,
 }
 
 pub fn is_usable() -> bool {
@@ -61,13 +62,13 @@ impl Linux {
                 confinement.mediator = mediator.is_some();
             }
         }
-        footprint::shrink();
         Ok(Self {
             confinement,
             mediator,
             password,
             ruleset: None,
             spawner: spawn::Spawner::new(setup.cores.set()),
+            footprint: footprint::Footprint::new(),
         })
     }
 }
@@ -108,6 +109,9 @@ impl Platform for Linux {
         }
         if let Some(mediator) = &self.mediator {
             mediator.allow_modes_below(files::writable(&launch));
+        }
+        if launch.order.program.is_some() {
+            self.footprint.shrink();
         }
         let (pid, pidfd) = self.spawner.spawn(&launch, ruleset.as_ref().map(AsFd::as_fd), self.password)?;
         Ok(Box::new(tree::Tree::new(pid, pidfd)))

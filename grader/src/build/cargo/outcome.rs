@@ -1,0 +1,67 @@
+//! What a call of Cargo built, and why not the rest.
+
+use crate::build::builder::Builder;
+use crate::build::inputs::{prerequisites, read_listing};
+use crate::build::{BuildFailure, compile};
+use crate::cache::Draft;
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+/// What rustc says of a compiled library that has been damaged.
+const SIGNS_OF_DAMAGE: [&str; 4] = ["E0786", "E0463", "E0460", "linking with"];
+
+pub struct Target {
+    pub package: String,
+    pub name: String,
+    pub source: PathBuf,
+}
+
+pub struct Outcome {
+    pub executable: PathBuf,
+    /// All that it was built from, but for published crates, which `Cargo.lock` stands for.
+    pub files: Vec<PathBuf>,
+}
+
+/// What one call built.
+#[derive(Default)]
+pub struct Build {
+    pub executables: HashMap<PathBuf, PathBuf>,
+    /// Errors by the root file of their target.
+    pub errors: Vec<(PathBuf, bool, String)>,
+    pub manifests: Vec<PathBuf>,
+    pub failure: Option<BuildFailure>,
+    /// Keep the target folder as it is until the executables have been copied.
+    pub _held: (Option<File>, Option<Draft>),
+}
+
+impl Build {
+    pub fn holding(self, lock: Option<File>, draft: Option<Draft>) -> Self {
+        Self { _held: (lock, draft), ..self }
+    }
+
+    pub fn suggests_damage(&self) -> bool {
+        let is_sign =
+            |(.., said): &(PathBuf, bool, String)| SIGNS_OF_DAMAGE.iter().any(|sign| said.contains(sign));
+        matches!(self.failure, Some(BuildFailure::Compile(_)))
+            && (self.errors.is_empty() || self.errors.iter().any(is_sign))
+    }
+
+    pub fn outcome_of(&self, builder: &Builder, target: &Target) -> Result<Outcome, BuildFailure> {
+        if let Some(executable) = self.executables.get(&target.source) {
+            let listing = read_listing(&executable.with_extension("d"))
+                .ok_or(BuildFailure::Judge("Cargo did not list the sources that it read".into()))?;
+            let files = prerequisites(&listing).into_iter().chain(self.manifests.clone());
+            return Ok(Outcome {
+                executable: executable.clone(),
+                files: files.filter(|file| !file.starts_with(builder.cache.folder())).collect(),
+            });
+        }
+        let own = self.errors.iter().filter(|(source, is_binary, _)| *source == target.source || !is_binary);
+        let said: String = own.map(|(.., said)| said.as_str()).collect();
+        Err(match self.failure.clone() {
+            Some(failure) if said.is_empty() || matches!(failure, BuildFailure::Judge(_)) => failure,
+            _ => BuildFailure::Compile(compile::message(builder, &said)),
+        })
+    }
+}
