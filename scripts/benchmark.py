@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time the grader beside a minimal baseline and other tools, on workloads that this script makes.
 
-Each figure is the median of ratios to a baseline that ran just before it. oj, verifyproblem and bt
-take part with --others, where they are on PATH (PyPI: online-judge-tools, problemtools, bapctools).
+The grader's figures are medians of ratios to a baseline that ran just before. oj, verifyproblem and bt
+run once each with --others, where they are on PATH (PyPI: online-judge-tools, problemtools, bapctools).
 """
 
 import argparse
@@ -43,8 +43,7 @@ def seconds(job: Job) -> float:
 
 def ratio(job: Job, baseline: Job, rounds: int) -> str:
     ratios = sorted(1 / seconds(baseline) * seconds(job) for _ in range(rounds))
-    spread = f" ({ratios[0]:.2f} to {ratios[-1]:.2f})" if rounds > 1 else ""
-    return f"{statistics.median(ratios):.2f}x{spread}"
+    return f"{statistics.median(ratios):.2f}x ({ratios[0]:.2f} to {ratios[-1]:.2f})"
 
 
 @dataclass
@@ -120,14 +119,16 @@ class Project:
     def others(self, baseline: Job, builds: bool = False) -> list[str]:
         """oj builds nothing; the other two always compile the solutions."""
         tools = [
-            (f"oj test -j {JOBS} -t 2 -d testcases/p -f %s.%e -c solutions/p/a", "test success", ""),
+            (f"oj test -j {JOBS} -t 2 -d test -f %s.%e -c solutions/p/a", "test success", ""),
             (f"verifyproblem package -j {JOBS} -t 2 -p submissions", "OK: AC", LEGACY_PACKAGE),
-            (f"bt run -G -S -B -j {JOBS} --problem package", "ACCEPTED", MODERN_PACKAGE),
+            (f"bt run -G -S -B -j {JOBS} --problem package", " AC ", MODERN_PACKAGE),
         ]
-        for answer in (self.root / "testcases/p").glob("*.ans"):
-            os.link(answer, answer.with_suffix(".out"))
+        (self.root / "test").mkdir()
+        for file in (self.root / "testcases/p").iterdir():
+            os.link(file, self.root / "test" / file.name.replace(".ans", ".out"))
+        floor = statistics.median(seconds(baseline) for _ in range(1 if builds else 3))
         return [
-            f"{command.split()[0]} {ratio(self.other_tool(command, success, package), baseline, 1)}"
+            f"{command.split()[0]} {seconds(self.other_tool(command, success, package)) / floor:.1f}x"
             for command, success, package in tools[builds:]
             if shutil.which(command.split()[0])
         ]

@@ -61,7 +61,7 @@ fn from_nothing_to_a_graded_problem() {
 fn a_refusal_changes_nothing() {
     let project = Project::with_sum(1);
     project.write("solutions/sum.c", sum()).write("a.txt", "3\n").write("crash.c", c("abort();"));
-    project.write("judge.toml", "ignore = [\"draft*\"]\n").write("testcases/sum/lone.ans", "1\n");
+    project.write("judge.toml", "ignore = [\"**/draft*\"]\n").write("testcases/sum/lone.ans", "1\n");
     for id in ["../outside", "/abs", ".hidden", "a/../../b", "old.bak", "", "a\nb"] {
         refused(&project, &[id], "cannot name a problem");
         refused(&project, &["sum", "--input", "-", "--answer", "a.txt", "--name", id], "cannot name a case");

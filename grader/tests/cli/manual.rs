@@ -46,6 +46,7 @@ fn lay_out(project: &Project) {
         .write("contest/wifi/problem.yaml", "name: Wifi\n")
         .write("contest/wifi/submissions/accepted/a.c", sum());
     project.write("contest/wifi/data/secret/1.in", "1 2\n").write("contest/wifi/data/secret/1.ans", "3\n");
+    project.write("contest/judge.toml", "");
     project.sum_cases("old-tests", 2).write("a.txt", "1 2\n").write("a.ans", "3\n").write("fast.cpp", sum());
     project
         .write("slow.py", "print(sum(map(int, open(0).read().split())))")

@@ -30,7 +30,8 @@ fn memory_is_what_the_solution_touched() {
         mib("sixty.c"),
         mib("shared.c")
     );
-    assert!(mib("tiny.c") < 8, "{}", mib("tiny.c"));
+    // No program reads less than its worker has, and an unoptimised worker is large.
+    assert!(mib("tiny.c") < if cfg!(debug_assertions) { 20 } else { 3 }, "{}", mib("tiny.c"));
 }
 
 #[test]
