@@ -75,12 +75,17 @@ fn every_command_in_the_manual_runs() {
     let path =
         format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
     project.set_env("PATH", path);
-    let mut count = 0;
+    let (mut count, mut failures) = (0, String::new());
     for page in pages() {
         lay_out(&project);
         for command in commands(&fs::read_to_string(&page).unwrap()) {
             // A page may show two pipelines, of which a project has one.
             let _ = fs::remove_dir_all(project.root.join(".github"));
+            if command.contains("--failed") {
+                project
+                    .write("solutions/ivana/silent.c", c(""))
+                    .grader(&["run", "--solution", "silent.c"], 1);
+            }
             let is_run = !NOT_RUN.iter().any(|option| command.contains(option));
             let script = if is_run {
                 command.to_owned()
@@ -88,16 +93,14 @@ fn every_command_in_the_manual_runs() {
                 format!("{} --help", command.split(" #").next().unwrap().split(" -- ").next().unwrap())
             };
             let done = Done::from(project.program("sh").args(["-c", &script]).output().unwrap());
-            assert!(
-                done.code == 0 || done.code == 1,
-                "{}: {command}\n{}{}",
-                page.display(),
-                done.stdout,
-                done.stderr
-            );
+            if done.code != 0 && done.code != 1 {
+                failures +=
+                    &format!("{}: {command}\n{:.300}{:.600}\n", page.display(), done.stdout, done.stderr);
+            }
             count += 1;
         }
     }
+    assert!(failures.is_empty(), "{failures}");
     assert!(count > 20, "only {count} commands were found");
 }
 

@@ -78,13 +78,13 @@ fn shared_memory(processes: &[Stat]) -> u64 {
             .any(|parent| parent.pid == child.parent && parent.state == b'D' && size(parent) == size(child))
     };
     let owners = processes.iter().filter(|process| !is_borrowing(process));
-    owners
-        .map(|process| {
-            procfs::proportional_bytes(process.pid)
-                .or_else(|| Some(procfs::stat(process.pid)?.resident_bytes))
-                .unwrap_or(0)
-        })
-        .sum()
+    let shares: Vec<_> = owners.map(|process| (process, procfs::proportional_bytes(process.pid))).collect();
+    // The share of a process that ended meanwhile has passed to those that were read after it.
+    let still_holds = |process: &Stat| {
+        procfs::stat(process.pid).is_some_and(|now| now.resident_bytes >= process.resident_bytes / 2)
+    };
+    let held = shares.into_iter().filter(|(process, _)| still_holds(process));
+    held.map(|(process, share)| share.unwrap_or(process.resident_bytes)).sum()
 }
 
 impl Running for Tree {
