@@ -47,7 +47,8 @@ fn lay_out(project: &Project) {
         .write("contest/wifi/submissions/accepted/a.c", sum());
     project.write("contest/wifi/data/secret/1.in", "1 2\n").write("contest/wifi/data/secret/1.ans", "3\n");
     project.write("contest/judge.toml", "");
-    project.sum_cases("old-tests", 2).write("a.txt", "1 2\n").write("a.ans", "3\n").write("fast.cpp", sum());
+    project.sum_cases("old-tests", 2).write("a.txt", "1 2\n").write("a.ans", "3\n");
+    project.write("fast.cpp", "#include <cstdio>\nint main() { std::puts(\"0\"); }");
     project
         .write("slow.py", "print(sum(map(int, open(0).read().split())))")
         .write("gen.py", "print(1, 2, 3)");
