@@ -8,11 +8,12 @@ use tempfile::NamedTempFile;
 use super::additions::Additions;
 use super::import::Import;
 use super::naming::{self, Layout};
-use super::programs::{Program, Validators, is_exact, solution_named};
+use super::programs::{Program, Validators};
 use super::starter::Starter;
 use super::{Result, Setup, refuse};
 use crate::config::{PROBLEM_FILE, find_file};
 use crate::judge::TestFile;
+use crate::plan::solution_named;
 use crate::suite::{Problem, Suite, label};
 
 #[derive(Default)]
@@ -184,7 +185,7 @@ fn examine(
     let sources = solver.iter().chain(problem.authoring.validators.iter().map(|helper| &helper.source));
     setup.open(suite, sources.collect(), |workshop| {
         let slot = &mut workshop.session.slot()?;
-        let input = TestFile::input(case.input, is_exact(problem), workshop.temporary)?;
+        let input = TestFile::input(case.input, problem.is_exact(), workshop.temporary)?;
         Validators::build(workshop, problem, slot)?.check(&input, &[], &mut slot.judge)??;
         let Some(solver) = &solver else { return Ok(None) };
         let mut answer = NamedTempFile::new()?;

@@ -1,18 +1,16 @@
 //! Calling a generator, the validators and a solution that writes answers.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::Write;
 use std::time::Duration;
 
 use super::workshop::Workshop;
 use super::{Result, Trouble};
 use crate::build::Runnable;
 use crate::compare;
-use crate::config::Glob;
-use crate::judge::{Slot, TestFile, helper_runnable, how_it_failed};
-use crate::process::{Call, End, Finished, Stdin, Transcript, Worker, open_result};
-use crate::suite::{Helper, Problem, Reach, Source, Suite};
+
+use crate::judge::{Slot, TestFile, helper_runnable, how_it_failed, run_on};
+use crate::process::{Call, End, Finished, Stdin, Transcript, Worker};
+use crate::suite::{Helper, Problem, Source};
 
 /// A program's own failure, as opposed to trouble in running it.
 #[derive(Clone, Debug)]
@@ -79,7 +77,7 @@ impl Program {
     fn call<'a>(&self, args: impl IntoIterator<Item = &'a String>) -> Call {
         let mut call = self.runnable.call();
         call.args = args.into_iter().map(Into::into).collect();
-        call.bounds.output = self.output_limit;
+        (call.bounds.output, call.bounds.disk) = (self.output_limit, self.output_limit);
         call
     }
 
@@ -109,19 +107,10 @@ impl Program {
     ) -> Ran {
         let call = self.call([]);
         worker.fresh_scratch()?;
-        let mut stdin = input.stdin()?;
-        if let Some(name) = &problem.input_file {
-            io::copy(&mut input.reader()?, &mut File::create(worker.place(name))?)?;
-            stdin = Stdin::Bytes(&[]);
-        }
-        let Some(name) = &problem.output_file else {
-            return Ok(self.outcome(&call, &worker.run(&call, stdin, answer)?));
-        };
-        let outcome = self.outcome(&call, &worker.run(&call, stdin, &mut io::sink())?);
-        Ok(match (outcome, open_result(&worker.scratch().join(name))) {
-            (Ok(()), Some(file)) => Ok(io::copy(&mut file.take(self.output_limit), answer).map(drop)?),
-            (Ok(()), None) => Err(Fault::new(format!("{} did not write the file {name}", self.title), "")),
-            (fault, _) => fault,
+        let (finished, missing_file) = run_on(problem, input, call.clone(), worker, answer)?;
+        Ok(match missing_file {
+            Some(cause) => Err(Fault::new(format!("{} {cause}", self.title), "")),
+            None => self.outcome(&call, &finished),
         })
     }
 }
@@ -161,40 +150,4 @@ impl<'a> Validators<'a> {
         }
         Ok(Ok(()))
     }
-}
-
-/// The solution at a path, or else the problem's one solution whose path ends like this. A known
-/// solution keeps its own confinement, so a student's reads no more than in `run`.
-pub fn solution_named(suite: &Suite, problem: &Problem, path: &Path) -> Result<Source> {
-    let opened = Source::open(&suite.project, path, Reach::Project);
-    let everyone =
-        suite.problems.iter().flat_map(|problem| &problem.solutions).map(|solution| &solution.source);
-    let cause = match opened {
-        Ok(opened) => {
-            return Ok(everyone
-                .into_iter()
-                .find(|known| known.entry == opened.entry)
-                .cloned()
-                .unwrap_or(opened));
-        }
-        Err(cause) => cause,
-    };
-    let glob = Glob::new(&path.to_string_lossy());
-    let own = problem.solutions.iter().map(|solution| &solution.source);
-    match own.clone().filter(|source| glob.matches_end(&source.label)).collect::<Vec<_>>()[..] {
-        [only] => Ok(only.clone()),
-        [] => {
-            let nearest = crate::config::did_you_mean(glob.text(), own.map(|source| source.label.as_str()));
-            super::refuse(cause + &nearest)
-        }
-        ref several => {
-            let labels = crate::model::text::some_of(several.iter().map(|source| &source.label), 4);
-            super::refuse(format!("`{}` names more than one solution: {labels}", glob.text()))
-        }
-    }
-}
-
-/// Whether the problem's files are compared, and so read, byte for byte.
-pub fn is_exact(problem: &Problem) -> bool {
-    problem.authoring.comparison.mode == crate::model::Mode::Exact
 }

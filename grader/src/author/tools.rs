@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempPath;
 
-use super::programs::{Program, Ran, Validators, is_exact};
+use super::programs::{Program, Ran, Validators};
 use super::workshop::Workshop;
 use super::{Result, record, refuse};
 use crate::judge::{Judge, Slot, TestFile};
@@ -88,7 +88,7 @@ impl<'a> Tools<'a> {
     }
 
     fn open(&self, path: &Path) -> Result<TestFile> {
-        Ok(TestFile::input(path, is_exact(self.problem), self.workshop.temporary)?)
+        Ok(TestFile::input(path, self.problem.is_exact(), self.workshop.temporary)?)
     }
 }
 

@@ -10,16 +10,11 @@ use std::time::SystemTime;
 
 use super::builder::{Builder, Job, LIBRARY_VARIABLES};
 use super::command::{BINARY, BUILD_BOUNDS, Values};
-use super::{BuildFailure, inputs, precompiled, stage};
+use super::{BuildFailure, diagnosis, inputs, precompiled, stage};
 use crate::cache::{Digest, Draft, Entry, Input};
 use crate::model::text;
-use crate::process::{
-    Access, Bounds, Call, End, Failure, Finished, Program, Stdin, Stop, Transcript, Worker, is_disk_full,
-};
+use crate::process::{Access, Call, Failure, Program, Stdin, Transcript, Worker};
 use crate::suite::Source;
-
-const MESSAGE_LINES: usize = 50;
-const MESSAGE_LINE_CHARS: usize = 300;
 
 pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry, BuildFailure> {
     let language = job.language;
@@ -119,7 +114,7 @@ pub fn compile(
     if !finished.usage.succeeded() {
         let said = text::from_bytes(&[printed.head(), finished.stderr.head()].concat());
         let said = said.replace(&format!("{}/", worker.scratch().join("src").display()), "");
-        return Err(failure(builder, &finished, &said, &BUILD_BOUNDS, worker.scratch()));
+        return Err(diagnosis::failure(builder, &finished, &said, &BUILD_BOUNDS, worker.scratch()));
     }
     Ok((draft, inputs::read_by(builder, job, worker.scratch())))
 }
@@ -140,68 +135,4 @@ pub fn environment(job: &Job, values: &Values) -> Vec<(OsString, OsString)> {
         libraries.filter_map(|name| Some((name.into(), std::env::var_os(name)?))).collect();
     env.extend(libraries);
     env
-}
-
-/// Whose fault a failed build was, with what the compiler `said`.
-pub fn failure(
-    builder: &Builder,
-    finished: &Finished,
-    said: &str,
-    bounds: &Bounds,
-    scratch: &Path,
-) -> BuildFailure {
-    if let Some(full) = [builder.cache.folder(), scratch].into_iter().find(|folder| {
-        is_disk_full(folder) || (said.contains("No space left on device") && is_nearly_full(folder))
-    }) {
-        return BuildFailure::Judge(format!(
-            "the build failed because the disk that holds {} is full",
-            full.display()
-        ));
-    }
-    let limit = match finished.usage.stop {
-        Some(Stop::Cpu | Stop::Wall) => {
-            format!("the compiler passed its time limit of {}\n", text::duration(bounds.cpu))
-        }
-        Some(Stop::Memory) => {
-            format!("the compiler passed its memory limit of {}\n", text::size(bounds.memory))
-        }
-        Some(Stop::Output) => format!("the compiler printed more than {}\n", text::size(bounds.output)),
-        Some(Stop::Disk) => format!("the compiler wrote more than {}\n", text::size(bounds.disk)),
-        Some(_) => "the compiler started too many processes\n".into(),
-        None if finished.usage.end == End::Signal(libc::SIGKILL) => {
-            return BuildFailure::Judge("the compiler was killed from outside".into());
-        }
-        None if said.trim().is_empty() => "the build command failed and printed nothing".into(),
-        None => String::new(),
-    };
-    BuildFailure::Compile(limit + &message(builder, said))
-}
-
-/// A failed compiler removes what it had written, which can leave some room.
-fn is_nearly_full(folder: &Path) -> bool {
-    rustix::fs::statvfs(folder)
-        .is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < BUILD_BOUNDS.disk)
-}
-
-/// The start of a compiler's output, with paths from the project's root.
-pub fn message(builder: &Builder, said: &str) -> String {
-    let said = said.replace(&format!("{}/", builder.suite.project.root.display()), "");
-    let clip = |line: &str| match line.char_indices().nth(MESSAGE_LINE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
-    };
-    let mut lines: Vec<String> = said.trim_end().lines().map(clip).collect();
-    // Pages of warnings must not push the error out of sight.
-    if let Some(error) =
-        lines.iter().position(|line| line.contains("error")).filter(|&line| line > MESSAGE_LINES / 2)
-    {
-        lines.splice(..error - 2, ["…".to_owned()]);
-    }
-    if lines.len() > MESSAGE_LINES {
-        lines.splice(MESSAGE_LINES.., ["…".to_owned()]);
-    }
-    if builder.launcher.confines() && said.contains("Permission denied") {
-        lines.push("note: a build cannot read test data, other authors' files or anything outside the project; list a library under `shared` in judge.toml".into());
-    }
-    lines.join("\n")
 }

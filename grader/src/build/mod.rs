@@ -6,6 +6,7 @@ mod built;
 mod cargo;
 mod command;
 mod compile;
+mod diagnosis;
 mod inputs;
 mod jvm;
 mod mentions;

@@ -22,10 +22,11 @@ const FOLDER_VARIABLE: &str = "GRADER_CACHE_DIR";
 const STORE: &str = "grader-store-1";
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the cache at {}: {cause}; set {FOLDER_VARIABLE} to a writable folder with free space", .folder.display())]
-pub struct CacheError {
-    folder: PathBuf,
-    cause: io::Error,
+pub enum CacheError {
+    #[error("cannot use the cache at {}: {cause}; set {FOLDER_VARIABLE} to a writable folder with free space", .folder.display())]
+    Unusable { folder: PathBuf, cause: io::Error },
+    #[error("another grader is using the cache; try again when it has ended")]
+    InUse,
 }
 
 #[derive(Debug)]
@@ -58,7 +59,7 @@ impl Cache {
             ignore_unsupported(lock.lock_shared())?;
             Ok(Self { store, lock, has_grown: AtomicBool::new(false), inputs: input::Checked::default() })
         };
-        open().map_err(|cause| CacheError { folder: folder.to_owned(), cause })
+        open().map_err(|cause| CacheError::Unusable { folder: folder.to_owned(), cause })
     }
 
     pub fn folder(&self) -> &Path {
@@ -89,7 +90,7 @@ impl Cache {
     }
 
     pub fn error(&self, cause: io::Error) -> CacheError {
-        CacheError { folder: self.store.parent().unwrap_or(&self.store).to_owned(), cause }
+        CacheError::Unusable { folder: self.store.parent().unwrap_or(&self.store).to_owned(), cause }
     }
 }
 

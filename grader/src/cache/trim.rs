@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use super::{Cache, CacheError, ignore_unsupported};
+use crate::process::remove_tree;
 
 impl Cache {
     /// Removes what has gone unused for longest, until the rest fits. Does nothing when this run
@@ -21,10 +22,10 @@ impl Cache {
 
     /// Removes everything, and says how many bytes that was.
     pub fn clear(self) -> Result<u64, CacheError> {
-        let locked = self.lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => io::Error::other("another grader is using it"),
-            TryLockError::Error(error) => error,
-        });
+        let locked = match self.lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(CacheError::InUse),
+            locked => locked.map_err(io::Error::from),
+        };
         ignore_unsupported(locked).and_then(|()| self.shrink_to(0)).map_err(|cause| self.error(cause))
     }
 
@@ -65,5 +66,5 @@ fn size_of(path: &Path) -> u64 {
 }
 
 fn remove(path: &Path) -> io::Result<()> {
-    if path.symlink_metadata()?.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+    if path.symlink_metadata()?.is_dir() { remove_tree(path) } else { fs::remove_file(path) }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use tempfile::NamedTempFile;
 
 use super::authoring::{attend, command};
-use super::grading::Machine;
+use super::flags::Machine;
 use super::{Context, SUCCESS, listen};
 use crate::author::add::{self, Added, NewCase, Request};
 use crate::author::import::Import;

@@ -1,11 +1,11 @@
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use anyhow::Result;
 use clap::Args;
 
 use super::authoring::{attend, problems};
-use super::grading::Machine;
+use super::flags::Machine;
 use super::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS};
 use crate::author::check::{self, Audit, Severity};
 use crate::model::text;
@@ -82,7 +82,7 @@ fn write(audits: &[Audit], layout: &Layout, out: &mut dyn Write) -> io::Result<(
             format!("{} and {}", text::count(faults, "fault"), text::count(errors, "judge error")),
         ),
     };
-    let (style, cases) = (strong(color), audits.iter().map(|audit| audit.cases).sum::<usize>());
+    let (style, cases) = (color.on_default().bold(), audits.iter().map(|audit| audit.cases).sum::<usize>());
     writeln!(
         out,
         "{style}{status}{style:#} in {} of {}",
@@ -91,16 +91,12 @@ fn write(audits: &[Audit], layout: &Layout, out: &mut dyn Write) -> io::Result<(
     )
 }
 
-fn strong(color: AnsiColor) -> Style {
-    Style::new().bold().fg_color(Some(color.into()))
-}
-
 fn write_one(audit: &Audit, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let most = |usual| if layout.detail == Detail::Verbose { usize::MAX } else { usual };
     let (style, sign) = match audit.worst() {
-        Severity::Note => (strong(AnsiColor::Green), '✓'),
-        Severity::BadData => (strong(AnsiColor::Red), '✗'),
-        Severity::JudgeError => (strong(AnsiColor::Yellow), '!'),
+        Severity::Note => (AnsiColor::Green.on_default().bold(), '✓'),
+        Severity::BadData => (AnsiColor::Red.on_default().bold(), '✗'),
+        Severity::JudgeError => (AnsiColor::Yellow.on_default().bold(), '!'),
     };
     writeln!(out, "{style}{sign} {}{style:#}: {}", plain(&audit.id), text::count(audit.cases, "case"))?;
     let mut item =

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anstream::AutoStream;
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 
 use super::arguments::Global;
@@ -87,7 +87,7 @@ impl Console {
     }
 
     fn labelled(&self, label: &str, color: AnsiColor, message: &str) {
-        let style = Style::new().bold().fg_color(Some(color.into()));
+        let style = color.on_default().bold();
         self.tell(&format!("{style}{label}:{style:#} {}", plain_lines(message)));
     }
 

@@ -88,8 +88,7 @@ fn toolchain(builder: &Builder, language: &Language) -> Toolchain {
 fn write(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
     let bold = Style::new().bold();
     let mark = |good: bool, yes: &str, no: &str| {
-        let style =
-            Style::new().fg_color(Some(if good { AnsiColor::Green } else { AnsiColor::Yellow }.into()));
+        let style = if good { AnsiColor::Green } else { AnsiColor::Yellow }.on_default();
         format!("{style}{}{style:#}", pad(if good { yes } else { no }, 8))
     };
     writeln!(out, "{bold}Languages{bold:#}")?;

@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::authoring::{attend, problems};
-use super::grading::Machine;
+use super::flags::Machine;
 use super::{Context, IMPOSSIBLE, SUCCESS};
 use crate::author::generate::{self, Generated};
 use crate::model::text;

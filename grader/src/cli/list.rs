@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Context, IMPOSSIBLE, SUCCESS};
-use crate::model::{FORMAT, text};
+use crate::model::{FORMAT, in_millis, text};
 use crate::plan::problems_named;
 use crate::report::terminal::Detail;
 use crate::report::{json, pad, plain, width};
@@ -112,7 +112,8 @@ fn row(suite: &Suite, problem: &Problem) -> ProblemRow {
     ProblemRow {
         id: problem.id.clone(),
         folder: label(root, &problem.folder),
-        time_limit_ms: (!problem.derives_time_limit()).then_some(problem.limits.time.as_millis() as u64),
+        time_limit_ms: (!problem.derives_time_limit())
+            .then_some(in_millis(problem.limits.time).round() as u64),
         memory_limit_kib: problem.limits.memory / 1024,
         checker: named(&problem.checker),
         interactor: named(&problem.interactor),

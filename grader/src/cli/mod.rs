@@ -9,6 +9,7 @@ mod completions;
 mod console;
 mod diff;
 mod doctor;
+mod flags;
 mod generate;
 mod grading;
 mod init;

@@ -13,7 +13,7 @@ use super::{Context, SUCCESS, enter};
 use crate::cache::{Cache, Digest};
 use crate::cluster::{self, Array, Ledger, Order, Status};
 use crate::judge::{Environment, SandboxMode};
-use crate::model::{Report, Shard, text};
+use crate::model::{Report, Shard, in_millis, text};
 use crate::plan::Share;
 use crate::process::Cancel;
 use crate::report::plain;
@@ -81,7 +81,7 @@ impl Slurm {
             results.push(Report { sandbox, ..ungraded(context, suite, options) });
         }
         let mut report = cluster::combine(results);
-        report.elapsed_ms = (started_at.elapsed().as_secs_f64() * 1000.0).round();
+        report.elapsed_ms = in_millis(started_at.elapsed()).round();
         if is_whole {
             let _ = std::fs::remove_dir_all(&ledger.folder);
         } else {

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
 use super::authoring::{attend, command};
-use super::grading::{Machine, Overrides};
+use super::flags::{Machine, Overrides};
 use super::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS};
 use crate::author::stress::{self, Counterexample, Draw, Outcome, Request};
 use crate::config::parse_duration;
@@ -137,7 +137,7 @@ fn as_json(outcome: &Outcome, request: &Request) -> Value {
 }
 
 fn write_none(request: &Request, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let good = Style::new().bold().fg_color(Some(AnsiColor::Green.into()));
+    let good = AnsiColor::Green.on_default().bold();
     writeln!(out, "{good}✓ {}{good:#}: no failing input was found", plain(&outcome.solution))?;
     let (inputs, time) = (text::count(outcome.runs, "input"), text::duration(outcome.searched_for));
     writeln!(
@@ -155,7 +155,7 @@ fn write_found(
     found: &Counterexample,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (bad, dim) = (Style::new().bold().fg_color(Some(AnsiColor::Red.into())), Style::new().dimmed());
+    let (bad, dim) = (AnsiColor::Red.on_default().bold(), Style::new().dimmed());
     let (mut result, input) = (found.result.clone(), text::from_bytes(&found.input));
     let alone = if result.rerun_alone { ", confirmed by a run alone" } else { "" };
     let (solution, runs) = (plain(&outcome.solution), text::count(outcome.runs, "input"));

@@ -96,18 +96,14 @@ pub fn combine(shards: Vec<Report>) -> Report {
     // A shard with nothing to run never learns what its machine can confine.
     let sandboxes =
         shards.iter().filter(|shard| shard.solutions().next().is_some()).map(|shard| shard.sandbox);
-    let weaker = |a: Sandbox, b: Sandbox| Sandbox {
-        files: a.files && b.files,
-        network: a.network && b.network,
-        processes: a.processes && b.processes,
-    };
+
     let mut whole = Report {
         format: crate::model::FORMAT,
         complete: shards.iter().all(|shard| shard.complete),
         signal: shards.iter().find_map(|shard| shard.signal),
         errors: in_order(&shards, |shard| &shard.errors),
         warnings: in_order(&shards, |shard| &shard.warnings),
-        sandbox: sandboxes.reduce(weaker).unwrap_or_default(),
+        sandbox: sandboxes.reduce(Sandbox::shared_with).unwrap_or_default(),
         elapsed_ms: shards.iter().map(|shard| shard.elapsed_ms).fold(0.0, f64::max),
         ..Report::default()
     };

@@ -1,19 +1,18 @@
 //! A case without an interactor: the solution runs, and then its output is judged.
 
-use std::fs::File;
-use std::io::{self, Read};
-
 use super::case::Trial;
 use super::output::Output;
 use super::ruling::Ruling;
-use super::{Judged, Slot, checker, evidence, failure, surroundings};
+use super::{Judged, Slot, checker, evidence, failure, streams, surroundings};
 use crate::compare::{self, Difference};
 use crate::model::{Verdict, text};
-use crate::process::{Call, Cancel, Failure, Finished, Stdin, Stop, Worker, is_disk_full, open_result};
+use crate::process::{Cancel, Failure, Finished, is_disk_full};
 
 pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
     let mut output = Output::new(trial.answer.as_ref(), &trial.temporary);
-    let (call, finished, missing_file) = run(trial, &mut slot.solution, &mut output)?;
+    let call = surroundings::prepare(trial, &mut slot.solution)?;
+    let (finished, missing_file) =
+        streams::run_on(trial.judge.problem, &trial.input, call.clone(), &mut slot.solution, &mut output)?;
     let limits = &trial.solution.limits;
     let mut difference = None;
     let mut ruling =
@@ -46,49 +45,6 @@ pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
         )));
     }
     explain(trial, Judged::new(ruling, &finished.usage), &finished, &mut output, difference)
-}
-
-/// Also returns why there is no output, where it should have been in a file.
-fn run(
-    trial: &Trial,
-    worker: &mut Worker,
-    output: &mut Output,
-) -> Result<(Call, Finished, Option<String>), Failure> {
-    let problem = trial.judge.problem;
-    let (mut call, mut placed) = surroundings::prepare(trial, worker)?;
-    let mut stdin = trial.input.stdin()?;
-    if let Some(name) = &problem.input_file {
-        let path = worker.place(name);
-        placed += File::create(&path)
-            .and_then(|mut file| io::copy(&mut trial.input.reader()?, &mut file))
-            .map_err(Failure::at("write", &path))?;
-        stdin = Stdin::Bytes(&[]);
-    }
-    call.bounds.disk += placed;
-    let mut finished = match problem.output_file {
-        Some(_) => worker.run(&call, stdin, &mut io::sink())?,
-        None => worker.run(&call, stdin, output)?,
-    };
-    let written = finished.usage.written.unwrap_or(0).saturating_sub(placed);
-    if finished.usage.stop.is_none()
-        && written.saturating_add(finished.stdout_bytes + finished.stderr.total_bytes) > call.bounds.output
-    {
-        finished.usage.stop = Some(Stop::Disk);
-    }
-    let Some(name) = problem.output_file.as_ref().filter(|_| finished.usage.succeeded()) else {
-        return Ok((call, finished, None));
-    };
-    let missing = match open_result(&worker.scratch().join(name)) {
-        Some(file) => {
-            io::copy(&mut io::BufReader::with_capacity(1 << 17, file.take(call.bounds.disk)), output)
-                .map(|_| None)?
-        }
-        None if finished.stdout_bytes > 0 => {
-            Some(format!("printed to standard output, but this problem takes its output from {name}"))
-        }
-        None => Some(format!("did not write the file {name}")),
-    };
-    Ok((call, finished, missing))
 }
 
 fn differ(trial: &Trial, output: &mut Output, cancel: &Cancel) -> Result<Option<Difference>, Failure> {

@@ -11,14 +11,12 @@ use super::{Slot, TestFile, failure, passes};
 use crate::build::{BuildFailure, Builder, Built, Runnable};
 use crate::cache::Digest;
 use crate::config::Protocol;
-use crate::model::{CaseResult, Limits, MIB, Mode, Verdict};
+use crate::model::{CLOSE_TO_LIMIT, CaseResult, Limits, MIB, Mode, Verdict, in_millis};
 use crate::process::{Failure, Usage, Worker};
 use crate::suite::{Case, Helper, Problem, Source};
 
 const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 1024 * MIB };
-
-const CLOSE_TO_THE_LIMIT: f64 = 0.8;
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
@@ -157,8 +155,8 @@ impl<'a> Judge<'a> {
             ),
             Err(failure) => Judged::unmeasured(Verdict::JudgeError, failure.to_string()),
         };
-        let used = judged.result.cpu_ms / (solution.limits.time.as_secs_f64() * 1000.0);
-        if judged.result.verdict == Verdict::Accepted && used > CLOSE_TO_THE_LIMIT {
+        let used = judged.result.cpu_ms / in_millis(solution.limits.time);
+        if judged.result.verdict == Verdict::Accepted && used > CLOSE_TO_LIMIT {
             judged.result.hints.push(format!(
                 "used {:.0}% of the time limit, so a slower machine may give TLE",
                 used * 100.0
@@ -214,7 +212,7 @@ impl Judged {
     }
 
     pub(super) fn new(ruling: Ruling, usage: &Usage) -> Self {
-        let millis = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
+        let millis = |time: Duration| (in_millis(time) * 10.0).round() / 10.0;
         let result = CaseResult {
             verdict: ruling.verdict,
             message: ruling.message,

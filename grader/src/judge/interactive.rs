@@ -20,8 +20,7 @@ const PROMPT_END: Duration = Duration::from_secs(2);
 pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<Judged, Failure> {
     let protocol = trial.judge.problem.protocol;
     let scratch = trial.feedback_folder(&mut slot.judge)?;
-    let (mut solution_call, placed) = surroundings::prepare(trial, &mut slot.solution)?;
-    solution_call.bounds.disk += placed;
+    let solution_call = surroundings::prepare(trial, &mut slot.solution)?;
     let mut call = checker::call(trial, interactor, &scratch.join(LOG), &scratch);
     call.bounds.wall += 2 * solution_call.bounds.wall;
     let talk = converse((&mut slot.solution, &solution_call), (&mut slot.judge, &call), |usage| {

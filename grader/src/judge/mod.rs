@@ -13,10 +13,12 @@ mod passes;
 mod ruling;
 mod sanitizer;
 mod session;
+mod streams;
 mod surroundings;
 mod test_file;
 
 pub use case::{Doubt, Judge, Judged, helper_runnable};
 pub use failure::how_it_failed;
 pub use session::{Environment, SandboxMode, Session, SessionError, Slot};
+pub use streams::run_on;
 pub use test_file::TestFile;

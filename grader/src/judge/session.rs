@@ -49,7 +49,7 @@ impl Default for Environment {
 pub struct SessionError(pub(crate) String);
 
 impl SessionError {
-    pub(crate) fn from(cause: impl ToString) -> Self {
+    pub(crate) fn new(cause: impl ToString) -> Self {
         Self(cause.to_string())
     }
 }
@@ -82,10 +82,10 @@ impl Session {
         environment: &Environment,
         cancel: &Cancel,
     ) -> Result<Self, SessionError> {
-        let cache = Cache::open(&environment.cache_folder).map_err(SessionError::from)?;
+        let cache = Cache::open(&environment.cache_folder).map_err(SessionError::new)?;
         let confine = environment.sandbox != SandboxMode::Off;
         let hidden = suite.folders_to_hide(&[cache.folder(), &std::env::temp_dir()], MAX_HIDDEN_FOLDERS);
-        let launcher = Launcher::new(host, confine, &hidden, cancel.clone()).map_err(SessionError::from)?;
+        let launcher = Launcher::new(host, confine, &hidden, cancel.clone()).map_err(SessionError::new)?;
         Ok(Self { cache, launcher, environment: environment.clone(), confinement: Mutex::default() })
     }
 
@@ -96,7 +96,7 @@ impl Session {
     /// Fails when no worker starts, or when `strict` is not met.
     pub fn slot(&self) -> Result<Slot<'_>, SessionError> {
         let mut solution = Worker::for_solutions(&self.launcher);
-        let confinement = solution.confinement().map_err(SessionError::from)?;
+        let confinement = solution.confinement().map_err(SessionError::new)?;
         if let Ok(mut known) = self.confinement.lock() {
             *known = Some(confinement);
         }

@@ -9,19 +9,20 @@ use walkdir::WalkDir;
 use super::case::Trial;
 use crate::process::{Call, Failure, Worker};
 
-/// The call of the solution, and the bytes that were put in its working folder.
-pub fn prepare(trial: &Trial, worker: &mut Worker) -> Result<(Call, u64), Failure> {
+/// The call of the solution. What is put in its working folder does not count against it.
+pub fn prepare(trial: &Trial, worker: &mut Worker) -> Result<Call, Failure> {
     let mut call = trial.solution.call();
     call.args.extend(trial.case.args.iter().map(Into::into));
     let own = trial.solution.folder.as_ref().filter(|_| trial.judge.problem.is_package);
-    let mut placed = 0;
+
     if let Some(folder) = &trial.case.files {
-        placed += copy_into(folder, &worker.place("")).map_err(Failure::at("copy", folder))?;
+        call.bounds.disk += copy_into(folder, &worker.place("")).map_err(Failure::at("copy", folder))?;
     }
     if let Some(folder) = own {
-        placed += link_into(folder, &worker.place("")).map_err(Failure::at("link the files of", folder))?;
+        call.bounds.disk +=
+            link_into(folder, &worker.place("")).map_err(Failure::at("link the files of", folder))?;
     }
-    Ok((call, placed))
+    Ok(call)
 }
 
 fn copy_into(folder: &Path, target: &Path) -> io::Result<u64> {

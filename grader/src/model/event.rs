@@ -5,6 +5,7 @@ use super::SolutionResult;
 #[non_exhaustive]
 pub enum Event<'a> {
     /// Grading begins.
+    #[non_exhaustive]
     Started {
         /// How many solutions will be graded.
         solutions: usize,
@@ -12,16 +13,19 @@ pub enum Event<'a> {
         cases: usize,
     },
     /// A compiler was started, as the cache did not have this source.
+    #[non_exhaustive]
     Building {
         /// The source's path.
         path: &'a str,
     },
     /// Cases were judged or skipped.
+    #[non_exhaustive]
     Advanced {
         /// How many.
         cases: usize,
     },
     /// A solution has all its results.
+    #[non_exhaustive]
     Graded {
         /// The problem's id.
         problem: &'a str,

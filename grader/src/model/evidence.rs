@@ -110,6 +110,7 @@ pub struct Turn {
 /// A side of an interactive run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Speaker {
     /// The program being graded.
     Solution,

@@ -3,6 +3,14 @@ use std::time::Duration;
 pub const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
 
+/// An accepted case that used more than this share of its time limit is pointed out.
+pub const CLOSE_TO_LIMIT: f64 = 0.8;
+
+/// Reports give times in this unit.
+pub fn in_millis(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
 /// What one run of a solution may use. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {

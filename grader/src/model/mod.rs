@@ -16,7 +16,7 @@ pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::Event;
 pub use evidence::{Diff, DiffLine, DiffRow, Evidence, Excerpt, Mismatch, Speaker, Turn};
 pub use expectation::{Bound, Expectation, Overall, Rule, Scope};
-pub use limits::{KIB, Limits, MIB};
+pub use limits::{CLOSE_TO_LIMIT, KIB, Limits, MIB, in_millis};
 pub use results::{
     CaseResult, Change, Changes, FORMAT, GroupResult, ProblemResult, Report, Sandbox, Shard, SolutionResult,
 };

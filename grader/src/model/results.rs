@@ -57,6 +57,17 @@ pub struct Sandbox {
     pub processes: bool,
 }
 
+impl Sandbox {
+    /// The protections that both had.
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        Self {
+            files: self.files && other.files,
+            network: self.network && other.network,
+            processes: self.processes && other.processes,
+        }
+    }
+}
+
 /// One share of a run that was split with `--shard`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]

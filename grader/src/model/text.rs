@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::{KIB, MIB};
+use super::{KIB, MIB, in_millis};
 
 /// Text in which each byte that is not UTF-8 is spelt `\xNN`, so that two such bytes look different.
 pub fn from_bytes(bytes: &[u8]) -> String {
@@ -41,7 +41,7 @@ pub fn millis(ms: f64) -> String {
 }
 
 pub fn duration(time: Duration) -> String {
-    millis(time.as_secs_f64() * 1000.0)
+    millis(in_millis(time))
 }
 
 /// `12 bytes`, `3.5 KiB`, `256 MiB`.

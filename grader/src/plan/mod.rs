@@ -1,12 +1,14 @@
 //! Which solutions run on which cases.
 
 mod failed;
+mod named;
 mod select;
 mod shard;
 
 use std::sync::Arc;
 
 pub use failed::Failed;
+pub use named::solution_named;
 pub use select::{Selection, problems_named};
 pub use shard::Share;
 

@@ -154,13 +154,8 @@ impl Launcher {
         })?;
         if let (true, Ok(mut weakest)) = (confine, self.weakest.lock()) {
             self.namespaces_refused.store(!process.confinement.namespaces, Ordering::Relaxed);
-            let (new, old) =
-                (process.confinement.sandbox(), weakest.unwrap_or(process.confinement.sandbox()));
-            *weakest = Some(Sandbox {
-                files: old.files && new.files,
-                network: old.network && new.network,
-                processes: old.processes && new.processes,
-            });
+            let new = process.confinement.sandbox();
+            *weakest = Some(weakest.map_or(new, |old| old.shared_with(new)));
         }
         Ok(process)
     }

@@ -26,4 +26,4 @@ pub use capture::{Finished, Stdin, Transcript};
 pub use converse::{Conversation, converse};
 pub use handle::{Failure, Worker};
 pub use launcher::{Confinement, Host, Launcher};
-pub use scratch::{is_disk_full, open_result, remove_tree};
+pub use scratch::{has_less_room, is_disk_full, open_result, remove_tree};

@@ -88,8 +88,12 @@ pub fn open_result(path: &Path) -> Option<File> {
 
 /// Whether a program's failure to write here could be the disk's fault.
 pub fn is_disk_full(folder: &Path) -> bool {
+    has_less_room(folder, MIB)
+}
+
+pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
     rustix::fs::statvfs(folder).is_ok_and(|disk| {
-        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < MIB)
+        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes)
             || (disk.f_files > 0 && disk.f_favail == 0)
     })
 }

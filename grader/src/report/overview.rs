@@ -4,11 +4,9 @@ use super::class;
 use super::findings::has_judge_error;
 use crate::model::text::{count, grouped, millis, size, some_of};
 use crate::model::{
-    CaseResult, Change, Expectation, GroupResult, Outcome, ProblemResult, Report, SolutionResult, Verdict,
+    CLOSE_TO_LIMIT, CaseResult, Change, Expectation, GroupResult, Outcome, ProblemResult, Report,
+    SolutionResult, Verdict,
 };
-
-/// An accepted case that used more than this share of its time limit is pointed out.
-const CLOSE_TO_LIMIT: f64 = 0.8;
 
 /// The outcome in a word.
 pub fn status(report: &Report) -> &'static str {

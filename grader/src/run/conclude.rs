@@ -5,7 +5,7 @@ use super::queue::{Progress, Skipped, evidence_allowance};
 use crate::build::BuildFailure;
 use crate::cache::Digest;
 use crate::judge::{Judge, Judged, Slot};
-use crate::model::{CaseResult, SolutionResult, Verdict};
+use crate::model::{CaseResult, SolutionResult, Verdict, in_millis};
 use crate::plan::Task;
 use crate::score::{self, Mark};
 use crate::suite::Problem;
@@ -38,7 +38,7 @@ pub fn conclude(
         language: solution.source.language_name().to_owned(),
         expected: score::describe(&solution.expectation),
         max_score: unrun.max,
-        time_limit_ms: (time_limit.as_secs_f64() * 1000.0).round() as u64,
+        time_limit_ms: in_millis(time_limit).round() as u64,
         groups: unrun.groups,
         ..SolutionResult::default()
     };

@@ -9,7 +9,7 @@ use super::twins::Twins;
 use super::{Options, pool, time_limit};
 use crate::build::Builder;
 use crate::judge::{Session, SessionError};
-use crate::model::{Event, FORMAT, ProblemResult, Report, Shard};
+use crate::model::{Event, FORMAT, ProblemResult, Report, Shard, in_millis};
 use crate::plan::{Plan, Planned};
 use crate::process::Host;
 use crate::score::{self, Mark};
@@ -72,7 +72,7 @@ pub fn grade(host: Host, suite: &Suite, options: &Options, on_event: &(dyn Fn(Ev
     }
     plan.warnings.sort_by_cached_key(|warning| report.subject_of(warning));
     report.warnings.append(&mut plan.warnings);
-    report.elapsed_ms = (started_at.elapsed().as_secs_f64() * 1000.0).round();
+    report.elapsed_ms = in_millis(started_at.elapsed()).round();
     report
 }
 
@@ -130,7 +130,7 @@ fn problem_result(planned: &Planned) -> ProblemResult {
     let problem = planned.problem;
     ProblemResult {
         id: problem.id.clone(),
-        time_limit_ms: (planned.limits.time.as_secs_f64() * 1000.0).round() as u64,
+        time_limit_ms: in_millis(planned.limits.time).round() as u64,
         time_limit_note: planned.time_limit_note.clone(),
         memory_limit_kib: planned.limits.memory / 1024,
         max_score: score::score(&problem.scoring, &vec![Mark::default(); problem.cases.len()]).max,

@@ -65,7 +65,7 @@ pub fn run<'a>(
         twins,
         concluded: Mutex::new(plan.tasks.iter().map(|_| None).collect()),
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(SessionError::from)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(SessionError::new)?;
     let outcomes = threads.broadcast(|_| session.slot().map(|mut slot| pool.work(&mut slot)));
     // A system that is short of processes or files can still grade with fewer jobs.
     if !outcomes.iter().any(Result::is_ok) {

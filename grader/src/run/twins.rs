@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::judge::Judged;
-use crate::model::Verdict;
+use crate::model::{Verdict, in_millis};
 use crate::suite::{Case, Problem, Solution};
 
 /// Results by what they depend on, each with the time limit that it was got under.
@@ -59,6 +59,6 @@ fn identity(case: &Case) -> Option<String> {
 
 /// Whether another limit would have changed nothing.
 fn fits(judged: &Judged, limit: Duration) -> bool {
-    let (result, limit_ms) = (&judged.result, limit.as_secs_f64() * 1000.0);
+    let (result, limit_ms) = (&judged.result, in_millis(limit));
     result.verdict != Verdict::TimeLimit && result.cpu_ms <= limit_ms && result.wall_ms <= 2.0 * limit_ms
 }

@@ -4,6 +4,7 @@ mod assemble;
 mod assign;
 mod cases;
 mod folders;
+mod groups;
 mod markers;
 mod package;
 mod pairing;

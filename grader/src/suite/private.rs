@@ -9,9 +9,8 @@ use crate::config::{ConfigError, Glob, Project};
 
 /// The fewest real paths that cover a problem's test data and none of its solutions.
 pub fn test_data(problem: &Problem) -> BTreeSet<PathBuf> {
-    let solutions =
-        problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference);
-    let inside: Vec<&Path> = solutions
+    let inside: Vec<&Path> = problem
+        .solvers()
         .map(|source| source.path.as_path())
         .filter(|path| path.starts_with(&problem.folder))
         .collect();
@@ -32,6 +31,14 @@ pub fn test_data(problem: &Problem) -> BTreeSet<PathBuf> {
         }
     }
     covering.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
+/// `testcases/` is private as a whole, unless solutions or packages live in it.
+pub fn whole_testcase_folder(project: &Project, problems: &[Problem]) -> Option<PathBuf> {
+    let folder = project.root.join(project.testcases.fixed_folder()).canonicalize().ok()?;
+    let mut sources = problems.iter().flat_map(Problem::solvers);
+    (!project.root.starts_with(&folder) && !sources.any(|source| source.path.starts_with(&folder)))
+        .then_some(folder)
 }
 
 /// The real paths that `shared` lists.
@@ -66,9 +73,7 @@ pub fn shared(project: &Project) -> Result<Vec<PathBuf>, ConfigError> {
 impl Suite {
     /// Folders of test data that hold nothing which a solution or the grader (`needed`) has to reach.
     pub(crate) fn folders_to_hide(&self, needed: &[&Path], most: usize) -> Vec<PathBuf> {
-        let sources = self.problems.iter().flat_map(|problem| {
-            problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference)
-        });
+        let sources = self.problems.iter().flat_map(Problem::solvers);
         let linked =
             |source: &Source| source.path.is_symlink().then(|| source.path.canonicalize().ok()).flatten();
         let sources: Vec<PathBuf> =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::config::{Glob, Language, Protocol};
-use crate::model::{Comparison, Expectation, Limits, Scale, Scoring};
+use crate::model::{Comparison, Expectation, Limits, Mode, Scale, Scoring};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -46,6 +46,16 @@ impl Problem {
     /// Whether `limits.time` is only a stand-in until the package's solutions have been timed.
     pub fn derives_time_limit(&self) -> bool {
         self.timing.is_some_and(|timing| timing.is_derived)
+    }
+
+    /// Whether its files are compared, and so read, byte for byte.
+    pub fn is_exact(&self) -> bool {
+        self.authoring.comparison.mode == Mode::Exact
+    }
+
+    /// The programs that run as solutions do, and so must not see its test data.
+    pub fn solvers(&self) -> impl Iterator<Item = &Source> {
+        self.solutions.iter().map(|solution| &solution.source).chain(&self.authoring.reference)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::folders::{Content, Finder, Folder};
 use super::pairing::natural_order;
-use super::{Problem, Suite, assemble, label, package, private, roster, solutions, walk};
+use super::{Problem, Suite, assemble, groups, label, package, private, roster, solutions, walk};
 use crate::config::{ConfigError, Glob, Project, Resolved, did_you_mean};
 
 impl Suite {
@@ -27,7 +27,7 @@ impl Suite {
 
         let settings: Vec<_> =
             folders.iter().map(|folder| assemble::settings(&project, &folder.id, &folder.path)).collect();
-        check_defaults(&project, &folders, &settings)?;
+
         let errors = unknown_problems(&project, &folders);
         let is_used = |glob: &&Glob| {
             folders
@@ -73,7 +73,8 @@ impl Suite {
             private.extend(private::test_data(&problem));
             problems.push(problem);
         }
-        private.extend(whole_testcase_folder(&project, &problems));
+        check_defaults(&project, &problems, &settings)?;
+        private.extend(private::whole_testcase_folder(&project, &problems));
         // Old reports show answers.
         private.extend(
             walk::children(&project.root)
@@ -98,16 +99,6 @@ impl Suite {
     }
 }
 
-/// `testcases/` is private as a whole, unless solutions or packages live in it.
-fn whole_testcase_folder(project: &Project, problems: &[Problem]) -> Option<PathBuf> {
-    let folder = project.root.join(project.testcases.fixed_folder()).canonicalize().ok()?;
-    let mut sources = problems.iter().flat_map(|problem| {
-        problem.solutions.iter().map(|solution| &solution.source).chain(&problem.authoring.reference)
-    });
-    (!project.root.starts_with(&folder) && !sources.any(|source| source.path.starts_with(&folder)))
-        .then_some(folder)
-}
-
 /// Checkers and the like, which a broad pattern could take for solutions.
 fn helper_paths(settings: &[Result<Resolved, ConfigError>]) -> HashSet<PathBuf> {
     let helpers = settings
@@ -120,29 +111,22 @@ fn helper_paths(settings: &[Result<Resolved, ConfigError>]) -> HashSet<PathBuf> 
 /// A glob in `[defaults]` must match something in some problem.
 fn check_defaults(
     project: &Project,
-    folders: &[Folder],
+    problems: &[Problem],
     settings: &[Result<Resolved, ConfigError>],
 ) -> Result<(), ConfigError> {
     let mut defaults = Resolved::default();
     defaults.apply(&project.defaults)?;
     let hidden = defaults.hidden.iter().map(|glob| (&glob.place, "hidden", glob.value.clone()));
-    let groups = defaults.groups.iter().flat_map(|group| {
-        let globs =
-            assemble::group_globs(&group.value.0, group.value.1.cases.as_ref().map(|globs| globs.items()));
+    let grouped = defaults.groups.iter().flat_map(|group| {
+        let globs = groups::globs(&group.value.0, group.value.1.cases.as_ref().map(|globs| globs.items()));
         globs.into_iter().map(|glob| (&group.place, "groups", glob))
     });
-    for (place, key, glob) in hidden.chain(groups) {
-        let matches = |(folder, settings): (&Folder, &Result<Resolved, _>)| match &folder.content {
-            Content::Cases(found) => {
-                assemble::names_a_case(&glob, settings.as_ref().unwrap_or(&defaults), &found.cases)
-            }
-            Content::Package => {
-                let package = package::load(project, folder.id.clone(), folder.path.clone(), Vec::new());
-                assemble::names_a_case(&glob, &defaults, &package.cases)
-            }
-            Content::Ambiguous(_) => true,
+    for (place, key, glob) in hidden.chain(grouped) {
+        let matches = |(problem, settings): (&Problem, &Result<Resolved, _>)| {
+            let is_unread = problem.fault.is_some() && problem.cases.is_empty();
+            is_unread || groups::names_a_case(&glob, settings.as_ref().unwrap_or(&defaults), &problem.cases)
         };
-        if !folders.is_empty() && !folders.iter().zip(settings).any(matches) {
+        if !problems.is_empty() && !problems.iter().zip(settings).any(matches) {
             return Err(place.error(format!("`{}` in `{key}` matches no case of any problem", glob.text())));
         }
     }

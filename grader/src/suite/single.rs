@@ -62,15 +62,8 @@ impl Suite {
             }
         };
         suite.private.extend(private::test_data(&problem));
-        let shared = private::shared(&suite.project)?;
-        Ok(Self {
-            problems: vec![problem],
-            errors: Vec::new(),
-            warnings: Vec::new(),
-            authors: Vec::new(),
-            shared,
-            ..suite
-        })
+
+        Ok(Self { problems: vec![problem], warnings: Vec::new(), authors: Vec::new(), ..suite })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Auditing test data.
 
+mod advice;
 mod data;
 mod solutions;
 

@@ -19,10 +19,10 @@ use self::search::Search;
 use self::trial::{Bench, Cast};
 use super::add::{self, NewCase};
 use super::naming::Layout;
-use super::programs::solution_named;
+
 use super::{Result, Setup, refuse};
 use crate::model::{Expectation, text};
-use crate::plan::problems_named;
+use crate::plan::{problems_named, solution_named};
 use crate::suite::{Case, Helper, Problem, Reach, Solution, Source, Suite};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(30);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::schedule::Draw;
-use crate::author::programs::{Fault, Program, Validators, is_exact};
+use crate::author::programs::{Fault, Program, Validators};
 use crate::author::workshop::Workshop;
 use crate::author::{Result, Trouble, refuse};
 use crate::build::Runnable;
@@ -215,7 +215,7 @@ impl<'a> Bench<'a> {
     }
 
     fn open(&self) -> Result<TestFile> {
-        Ok(TestFile::input(&self.case.input, is_exact(self.cast.judge.problem), self.workshop.temporary)?)
+        Ok(TestFile::input(&self.case.input, self.cast.judge.problem.is_exact(), self.workshop.temporary)?)
     }
 }
 

@@ -13,7 +13,7 @@ use super::freshness;
 use super::outcome::{Build, Target};
 use crate::build::builder::{Builder, Job};
 use crate::build::command::{BUILD_BOUNDS, Values, run_as_user};
-use crate::build::{BuildFailure, compile};
+use crate::build::{BuildFailure, compile, diagnosis};
 use crate::cache::Digest;
 use crate::model::{MIB, text};
 use crate::process::{Bounds, Call, Failure, Finished, Program, Stdin, Worker};
@@ -96,7 +96,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
             )?,
         };
         let unreadable = |_| {
-            compile::failure(
+            diagnosis::failure(
                 builder,
                 &finished,
                 &text::from_bytes(finished.stderr.head()),
@@ -166,7 +166,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
         freshness::record(builder.cache, &key, &folder, &workspace, &self.home);
         let mut build = build?;
         if !fetched.usage.succeeded() && build.errors.is_empty() && build.failure.is_some() {
-            let said = compile::message(builder, &text::from_bytes(fetched.stderr.tail()));
+            let said = diagnosis::message(builder, &text::from_bytes(fetched.stderr.tail()));
             build.failure =
                 Some(BuildFailure::Judge(format!("Cargo could not fetch the dependencies:\n{said}")));
         }
@@ -247,7 +247,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
             let said = text::from_bytes(finished.stderr.tail());
             let said: Vec<&str> =
                 said.lines().filter(|line| !line.trim_start().starts_with("Compiling ")).collect();
-            build.failure = Some(compile::failure(
+            build.failure = Some(diagnosis::failure(
                 self.builder,
                 &finished,
                 &said.join("\n"),

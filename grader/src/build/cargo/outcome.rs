@@ -2,7 +2,7 @@
 
 use crate::build::builder::Builder;
 use crate::build::inputs::{prerequisites, read_listing};
-use crate::build::{BuildFailure, compile};
+use crate::build::{BuildFailure, diagnosis};
 use crate::cache::Draft;
 use std::collections::HashMap;
 use std::fs::File;
@@ -61,7 +61,7 @@ impl Build {
         let said: String = own.map(|(.., said)| said.as_str()).collect();
         Err(match self.failure.clone() {
             Some(failure) if said.is_empty() || matches!(failure, BuildFailure::Judge(_)) => failure,
-            _ => BuildFailure::Compile(compile::message(builder, &said)),
+            _ => BuildFailure::Compile(diagnosis::message(builder, &said)),
         })
     }
 }

@@ -17,7 +17,7 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use super::{Helper, Problem, Solution, Source, assemble, label};
+use super::{Helper, Problem, Solution, Source, assemble, groups, label};
 use crate::config::{ConfigError, Layer, PROBLEM_FILE, Project, Resolved, find_file};
 use crate::model::{Limits, MIB, Scoring, text};
 
@@ -91,7 +91,7 @@ impl Package<'_> {
 
         assemble::apply_programs(project, &settings, problem)?;
         problem.authoring.comparison = problem.cases.last().map(|case| case.comparison).unwrap_or_default();
-        if let groups @ Scoring::Groups(_) = assemble::groups(&settings, &problem.cases)? {
+        if let groups @ Scoring::Groups(_) = groups::scoring(&settings, &problem.cases)? {
             problem.scoring = groups;
         }
         assemble::apply_expect(&settings, problem);

@@ -3,7 +3,7 @@
 use super::polygon_xml::{self, Testset};
 use crate::model::{Child, Group, GroupScoring, Leaf, Node, Requirement, Scale, Scoring, Total, Tree};
 use crate::suite::Problem;
-use crate::suite::assemble::close_requirements;
+use crate::suite::groups::close_requirements;
 
 pub fn read(problem: &mut Problem, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
     let tests = &testset.tests.items;

@@ -1,0 +1,71 @@
+//! Whose fault a failed build was, in a message of bounded size.
+
+use std::path::Path;
+
+use super::BuildFailure;
+use super::builder::Builder;
+use super::command::BUILD_BOUNDS;
+use crate::model::text;
+use crate::process::{Bounds, End, Finished, Stop, has_less_room, is_disk_full};
+
+const MESSAGE_LINES: usize = 50;
+const MESSAGE_LINE_CHARS: usize = 300;
+
+pub fn failure(
+    builder: &Builder,
+    finished: &Finished,
+    said: &str,
+    bounds: &Bounds,
+    scratch: &Path,
+) -> BuildFailure {
+    // A failed compiler removes what it had written, which can leave some room.
+    if let Some(full) = [builder.cache.folder(), scratch].into_iter().find(|folder| {
+        is_disk_full(folder)
+            || (said.contains("No space left on device") && has_less_room(folder, BUILD_BOUNDS.disk))
+    }) {
+        return BuildFailure::Judge(format!(
+            "the build failed because the disk that holds {} is full",
+            full.display()
+        ));
+    }
+    let limit = match finished.usage.stop {
+        Some(Stop::Cpu | Stop::Wall) => {
+            format!("the compiler passed its time limit of {}\n", text::duration(bounds.cpu))
+        }
+        Some(Stop::Memory) => {
+            format!("the compiler passed its memory limit of {}\n", text::size(bounds.memory))
+        }
+        Some(Stop::Output) => format!("the compiler printed more than {}\n", text::size(bounds.output)),
+        Some(Stop::Disk) => format!("the compiler wrote more than {}\n", text::size(bounds.disk)),
+        Some(_) => "the compiler started too many processes\n".into(),
+        None if finished.usage.end == End::Signal(libc::SIGKILL) => {
+            return BuildFailure::Judge("the compiler was killed from outside".into());
+        }
+        None if said.trim().is_empty() => "the build command failed and printed nothing".into(),
+        None => String::new(),
+    };
+    BuildFailure::Compile(limit + &message(builder, said))
+}
+
+/// The start of a compiler's output, with paths from the project's root.
+pub fn message(builder: &Builder, said: &str) -> String {
+    let said = said.replace(&format!("{}/", builder.suite.project.root.display()), "");
+    let clip = |line: &str| match line.char_indices().nth(MESSAGE_LINE_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    };
+    let mut lines: Vec<String> = said.trim_end().lines().map(clip).collect();
+    // Pages of warnings must not push the error out of sight.
+    if let Some(error) =
+        lines.iter().position(|line| line.contains("error")).filter(|&line| line > MESSAGE_LINES / 2)
+    {
+        lines.splice(..error - 2, ["…".to_owned()]);
+    }
+    if lines.len() > MESSAGE_LINES {
+        lines.splice(MESSAGE_LINES.., ["…".to_owned()]);
+    }
+    if builder.launcher.confines() && said.contains("Permission denied") {
+        lines.push("note: a build cannot read test data, other authors' files or anything outside the project; list a library under `shared` in judge.toml".into());
+    }
+    lines.join("\n")
+}
