@@ -66,7 +66,9 @@ pub fn add(setup: Setup, suite: &Suite, request: &Request) -> Result<Added> {
         );
     }
     if !cases.is_empty() {
+        let before = std::mem::take(&mut problem.warnings);
         problem = additions.reload()?.problem(&id).cloned().unwrap_or(problem);
+        problem.warnings.iter().filter(|warning| !before.contains(warning)).for_each(|new| setup.warn(new));
     }
     if let Some(Starter { path, .. }) = &starter
         && !problem.solutions.iter().any(|solution| solution.source.entry == *path)

@@ -50,6 +50,8 @@ enum Rule {
     /// Every `in` becomes `out` and every `input` becomes `output`.
     Every,
     Append(&'static str),
+    /// `I.1` becomes `O.1`.
+    Letter,
 }
 
 impl Rule {
@@ -76,6 +78,9 @@ impl Rule {
                 let out = [("IN", "OUT"), ("In", "Out")].into_iter().find(|(old, _)| word.starts_with(old));
                 word.replace_range(..end, out.map_or("out", |(_, new)| new));
             }),
+            Self::Letter => words.iter_mut().filter(|word| matches!(&***word, "I" | "i")).for_each(|word| {
+                *word = if word == "I" { "O" } else { "o" }.into();
+            }),
             Self::Append(ending) => words.push(ending.into()),
         }
         words.concat()
@@ -90,8 +95,12 @@ impl<'a> Layout<'a> {
         let (dotted, others): (Vec<_>, Vec<_>) =
             paired.take(VOTERS).partition(|(input, _)| input.ends_with(".in"));
         let ranked = |usual: [Rule; 2], examples: &[(String, String)]| {
-            let mut rules =
-                [&usual[..], &["ans", "out", "output", "expected", "ou", "sol"].map(Rule::Last)].concat();
+            let mut rules = [
+                &usual[..],
+                &["ans", "out", "output", "expected", "ou", "sol"].map(Rule::Last),
+                &[Rule::Letter],
+            ]
+            .concat();
             let votes =
                 |rule: &Rule| examples.iter().filter(|(input, answer)| rule.apply(input) == *answer).count();
             rules.sort_by_cached_key(|rule| std::cmp::Reverse(votes(rule)));

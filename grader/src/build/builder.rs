@@ -11,7 +11,7 @@ use super::mentions::Library;
 use super::precompiled::Precompiled;
 use super::reach::Reaches;
 use super::toolchain::Toolchains;
-use super::{BuildFailure, Built, Tool, compile, overlay};
+use super::{BuildFailure, Built, Tool, compile, diagnosis, overlay};
 use crate::cache::{Cache, Digest};
 use crate::config::Language;
 use crate::model::{MIB, text};
@@ -99,7 +99,9 @@ impl<'a> Builder<'a> {
             .entry(identity)
             .or_default()
             .clone();
-        slot.get_or_init(|| self.build_anew(source, worker).map(Arc::new)).clone()
+        let mut build =
+            || self.build_anew(source, worker).map_err(|failure| diagnosis::with_advice(failure, source));
+        slot.get_or_init(|| build().map(Arc::new)).clone()
     }
 
     /// Changes whenever the program does, or a file of the project that it may load as it runs.

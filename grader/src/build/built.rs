@@ -40,6 +40,8 @@ pub struct Runnable {
     pub limits: Limits,
     /// The folder of a program that has several files.
     pub folder: Option<PathBuf>,
+    /// Whether `--sanitize` would add checks that it does not have.
+    pub could_be_sanitized: bool,
     program: Arc<Program>,
     bounds: Bounds,
     has_language: bool,
@@ -81,6 +83,8 @@ impl Built {
         Runnable {
             limits: Limits { time, ..limits },
             folder: self.folder.clone(),
+            could_be_sanitized: !self.is_sanitized
+                && language.is_some_and(|language| !language.sanitize.0.is_empty()),
             program: Arc::new(Program { argv, env, access }),
             bounds,
             has_language: language.is_some(),

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use super::builder::{Builder, Job, LIBRARY_VARIABLES};
 use super::command::{BINARY, BUILD_BOUNDS, Values};
-use super::{BuildFailure, diagnosis, inputs, precompiled, stage};
+use super::{BuildFailure, diagnosis, inputs, jvm, precompiled, stage};
 use crate::cache::{Digest, Draft, Entry, Input};
 use crate::model::text;
 use crate::process::{Access, Call, Failure, Program, Stdin, Transcript, Worker};
@@ -32,13 +32,21 @@ pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry,
         _ => &[],
     };
     let started_at = SystemTime::now();
-    let compiled = match compile(builder, job, worker, &[&language.build.0, flags].concat(), header.as_ref())
-    {
+    let search = header.as_ref().map(|header| ("-I", header.folder.as_path()));
+    let mut neighbours = Vec::new();
+    let compiled = match compile(builder, job, worker, &[&language.build.0, flags].concat(), search) {
         Err(BuildFailure::Compile(said))
             if is_static && !flags.is_empty() && said.contains("cannot find -l") =>
         {
             builder.cannot_link_statically.store(true, Ordering::Relaxed);
-            compile(builder, job, worker, &language.build.0, header.as_ref())
+            compile(builder, job, worker, &language.build.0, search)
+        }
+        // Not at first, as another solution called Queue.java would hide the library's class.
+        Err(BuildFailure::Compile(said)) if jvm::lacks_a_neighbour(job, &said) => {
+            let files = builder.library.mentioned_by(job.source, &[]);
+            neighbours.extend(files.iter().map(|file| Input::by_content(file)));
+            let search = job.source.entry.parent().map(|folder| ("-sourcepath", folder));
+            compile(builder, job, worker, &language.build.0, search)
         }
         other => other,
     };
@@ -46,7 +54,7 @@ pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry,
     if language.run.0.iter().any(|word| word.contains("{binary}")) {
         make_executable(&draft.folder().join(BINARY), &language.name)?;
     }
-    inputs.extend(header.into_iter().flat_map(|header| header.inputs));
+    inputs.extend(header.into_iter().flat_map(|header| header.inputs).chain(neighbours));
     let is_settled = inputs::are_settled(&inputs, started_at)
         && builder.job(job.source, language)?.key.hex() == job.key.hex();
     Ok(builder.cache.publish(&job.key, draft, is_settled.then_some(inputs))?)
@@ -63,13 +71,14 @@ fn make_executable(binary: &Path, language: &str) -> Result<(), BuildFailure> {
     }
 }
 
-/// Runs one command in the project's root. Returns what it wrote, and what it read.
+/// Runs one command in the project's root. Returns what it wrote, and what it read. `search` is a
+/// further option, with a folder for the compiler to look in.
 pub fn compile(
     builder: &Builder,
     job: &Job,
     worker: &mut Worker,
     words: &[String],
-    header: Option<&Entry>,
+    search: Option<(&str, &Path)>,
 ) -> Result<(Draft, Vec<Input>), BuildFailure> {
     let root = &builder.suite.project.root;
     let mut access = access(builder, job);
@@ -79,7 +88,8 @@ pub fn compile(
         false => Default::default(),
     };
     access.write.extend(uses_cache.then(|| cache.clone().into()));
-    access.read.extend(header.map(|header| header.folder.clone().into()));
+    let in_cache = search.filter(|(_, folder)| folder.starts_with(builder.cache.folder()));
+    access.read.extend(in_cache.map(|(_, folder)| folder.into()));
     builder.files_named_in(words).iter().for_each(|file| access.allow_reading(file));
 
     let (draft, finished, printed) = worker.twice(|worker| {
@@ -104,7 +114,7 @@ pub fn compile(
         }
         program
             .argv
-            .extend(header.into_iter().flat_map(|header| ["-I".into(), OsString::from(&header.folder)]));
+            .extend(search.into_iter().flat_map(|(option, folder)| [option.into(), OsString::from(folder)]));
         inputs::ask_for_listing(&mut program, &scratch);
         let mut call = Call { folder: Some(root.into()), ..Call::new(&Arc::new(program), BUILD_BOUNDS) };
         call.extra.allow_writing(draft.folder());
@@ -134,5 +144,7 @@ pub fn environment(job: &Job, values: &Values) -> Vec<(OsString, OsString)> {
     let libraries: Vec<_> =
         libraries.filter_map(|name| Some((name.into(), std::env::var_os(name)?))).collect();
     env.extend(libraries);
+    let for_speed = job.language.build_env.iter().filter(|(name, _)| !job.language.env.contains_key(*name));
+    env.extend(for_speed.map(|(name, value)| (name.into(), value.into())));
     env
 }

@@ -8,6 +8,8 @@ use super::command::BUILD_BOUNDS;
 use crate::model::text;
 use crate::process::{Bounds, End, Finished, Stop, has_less_room, is_disk_full};
 
+use crate::suite::{Reach, Source};
+
 const MESSAGE_LINES: usize = 50;
 const MESSAGE_LINE_CHARS: usize = 300;
 
@@ -45,6 +47,22 @@ pub fn failure(
         None => String::new(),
     };
     BuildFailure::Compile(limit + &message(builder, said))
+}
+
+/// A pattern takes every source in its folders for a solution, a library too.
+pub fn with_advice(failure: BuildFailure, source: &Source) -> BuildFailure {
+    const NO_MAIN: [&str; 3] =
+        ["undefined reference to `main'", "`main` function not found", "no class has a "];
+    match failure {
+        BuildFailure::Compile(said)
+            if source.reach == Reach::Project && NO_MAIN.iter().any(|words| said.contains(words)) =>
+        {
+            BuildFailure::Compile(
+                said + "\nnote: if this is a library and no solution, list it under `ignore` in judge.toml",
+            )
+        }
+        other => other,
+    }
 }
 
 /// The start of a compiler's output, with paths from the project's root.

@@ -1,10 +1,25 @@
-//! Letting a Java file have any name.
+//! Letting a Java file have any name, and use the classes beside it.
 
 use std::fs;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use walkdir::WalkDir;
+
+use super::builder::Job;
+use crate::config::Staging;
+use crate::suite::Reach;
+
+/// Whether javac missed a class whose source lies beside the program, among files that it may read.
+pub fn lacks_a_neighbour(job: &Job, said: &str) -> bool {
+    let source = job.source;
+    let is_alone = matches!(&source.reach, Reach::Own(own) if *own == source.entry);
+    let mut missing = said.lines().filter_map(|line| line.trim().strip_prefix("symbol:")?.rsplit(' ').next());
+    job.language.staging == Staging::PublicClass
+        && !job.language.has_custom_build
+        && !is_alone
+        && missing.any(|class| source.entry.with_file_name(format!("{class}.java")).is_file())
+}
 
 /// The name of the public top-level type of a source, after which javac wants the file named.
 pub fn public_class(source: &[u8]) -> Option<String> {

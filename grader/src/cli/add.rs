@@ -68,8 +68,13 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
         let options = arguments.machine.options(&context.catch_signals()?)?;
         return listen::execute(context, &suite, &options, &arguments.listening, arguments.lang.as_deref());
     };
-    if [&arguments.input, &arguments.answer].iter().all(|path| path.as_deref() == Some(Path::new("-"))) {
-        bail!("only one of --input and --answer can be standard input");
+    let are_both_typed =
+        [&arguments.input, &arguments.answer].iter().all(|path| path.as_deref() == Some(Path::new("-")));
+    // A terminal goes on after Ctrl-D.
+    if are_both_typed && !io::stdin().is_terminal() {
+        bail!(
+            "only one of --input and --answer can be standard input; in Bash or Zsh, write --answer <(echo 3)"
+        );
     }
     // Before signals are caught, so that Ctrl-C ends the wait for someone to type.
     let input = arguments.input.as_deref().map(|path| receive(context, "input", path)).transpose()?;

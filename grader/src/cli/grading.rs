@@ -1,6 +1,6 @@
 //! What `run` and `test` share: their options, and the way from a suite to an exit code.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use super::flags::{Machine, Overrides};
@@ -10,7 +10,7 @@ use super::{Context, last_run, watch};
 use crate::config::ConfigError;
 
 use crate::model::{FORMAT, Report};
-use crate::plan::{Failed, Share};
+use crate::plan::Share;
 use crate::process::Cancel;
 use crate::run::{self, Options};
 use crate::suite::Suite;
@@ -27,7 +27,7 @@ pub struct Grading {
     /// Only these cases; may be repeated
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true, help_heading = "What to grade")]
     pub case: Vec<String>,
-    /// Only what failed in the last run
+    /// Only what failed when it was last graded
     #[arg(long, help_heading = "What to grade")]
     pub failed: bool,
     /// Stop each solution at its first failing case
@@ -69,13 +69,7 @@ impl Grading {
         };
         options.selection.solutions =
             self.solution.iter().map(|glob| resolved(glob).unwrap_or(glob.clone())).collect();
-        if self.failed {
-            let failed = Failed::of(&last_run::load(context)?);
-            if failed.is_empty() {
-                bail!("nothing failed in the last run, so --failed has nothing to repeat");
-            }
-            options.selection.failed = Some(failed);
-        }
+        options.selection.failed = self.failed.then(|| last_run::failures(context)).transpose()?;
         Ok(options)
     }
 

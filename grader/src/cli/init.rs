@@ -65,6 +65,9 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
         let (top, below) = (repository.display(), label(repository, folder));
         context.console.warn(&[format!("a pipeline is only read at the repository's top; move it to {top} and add `-C {below}` to its grader commands")]);
     }
+    if host.is_some() && !folder.join("grader/Cargo.toml").exists() {
+        context.console.say("set the CI variable GRADER_GIT_URL to a Git address of the grader's source");
+    }
     context.console.say(if is_new {
         "next: grader add NAME --lang cpp"
     } else {

@@ -1,25 +1,43 @@
-//! The report of the last run in a project, kept in the cache for `diff` and `--failed`.
+//! What the cache keeps of a project's runs: the last report for `diff`, and what still fails for `--failed`.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 use super::Context;
 use crate::cache::{Cache, Digest};
 use crate::config::Project;
 use crate::model::Report;
+use crate::plan::Failed;
 
-fn key(context: &Context) -> Digest {
-    Digest::new("last run").add_path(Project::find_root(&context.folder)).clone()
+const REPORT: &str = "last run";
+const FAILURES: &str = "failures";
+
+fn key(context: &Context, kind: &str) -> Digest {
+    Digest::new(kind).add_path(Project::find_root(&context.folder)).clone()
+}
+
+fn recall<T: serde::de::DeserializeOwned>(context: &Context, kind: &str) -> Result<T> {
+    Cache::open(&Cache::default_folder())?
+        .recall(&key(context, kind))
+        .context("no earlier run is known here; start with `grader run`")
 }
 
 /// It still holds what hidden cases showed.
 pub fn load(context: &Context) -> Result<Report> {
-    Cache::open(&Cache::default_folder())?
-        .recall(&key(context))
-        .context("no earlier run is known here; start with `grader run`")
+    recall(context, REPORT)
+}
+
+pub fn failures(context: &Context) -> Result<Failed> {
+    let failed: Failed = recall(context, FAILURES)?;
+    ensure!(!failed.is_empty(), "nothing failed in the last run, so --failed has nothing to repeat");
+    Ok(failed)
 }
 
 pub fn save(context: &Context, report: &Report) -> Result<()> {
-    let cache = Cache::open(&Cache::default_folder())?;
+    let (cache, root) = (Cache::open(&Cache::default_folder())?, Project::find_root(&context.folder));
+    let [last, failures] = [REPORT, FAILURES].map(|kind| key(context, kind));
+    let earlier: Failed = cache.recall(&failures).unwrap_or_default();
+    let failed = earlier.after(report, |path| root.join(path).exists());
+    let saved = cache.remember(&last, report).and_then(|()| cache.remember(&failures, &failed));
     // An older run must not pass for the last one.
-    Ok(cache.remember(&key(context), report).inspect_err(|_| cache.forget(&key(context)))?)
+    Ok(saved.inspect_err(|_| [last, failures].iter().for_each(|key| cache.forget(key)))?)
 }

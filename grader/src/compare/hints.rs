@@ -6,10 +6,10 @@ use std::io;
 
 use bstr::ByteSlice;
 
-use super::number::{Error, Number};
+use super::number::{Error, Number, are_close};
 use super::scanner::{Pair, is_space};
 use super::{rule, tokens};
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, Mode, Tolerance};
 
 const LINE_ENDS: &str = "Only the spacing at the ends of lines differs. Print it as the answer has it, \
     or set compare = \"lines\" if it should not count.";
@@ -22,6 +22,8 @@ const ORDER: &str = "The lines are right, but their order is not. Print them as 
 const OVERFLOW: &str = "Every wrong number is off by a multiple of 2^32, which points to 32-bit overflow. \
     Use 64-bit integers (long long, long, i64), for intermediate results too.";
 const DIGITS: &str = "Every wrong number is the answer's with too few digits. Print more of them";
+const NEAR: &str = "Every wrong number is near the answer's, but has other digits. Print as many as the \
+                    answer has, or set tolerance = 1e-6 if close is enough.";
 const PROMPT: &str = "A prompt or label is printed before the right answer. Print the answer alone.";
 const SHORT: &str = "The output is right as far as it goes, but is cut short. \
     Check the loop bounds, and that the program flushes its output and does not exit early.";
@@ -51,6 +53,8 @@ pub fn for_difference(comparison: &Comparison, pair: &mut Pair) -> io::Result<Ve
     } else if every_wrong_token(&by_tokens, pair, is_rounded)? {
         let setting = if tolerance.is_none() { ", or set tolerance = 1e-6 if close is enough" } else { "" };
         format!("{DIGITS}{setting}.")
+    } else if tolerance.is_none() && every_wrong_token(&by_tokens, pair, is_near)? {
+        NEAR.to_owned()
     } else if is_cut_short(&by_tokens, pair)? {
         SHORT.to_owned()
     } else if follows_prompt(&by_tokens, pair)? {
@@ -91,6 +95,12 @@ fn is_rounded(answer: Number, output: Number) -> bool {
     // A small whole number near the answer may be anything; six digits is what C++ prints by default.
     let shows_precision = output.exponent < 0 || output.digits.abs() >= 10_000 || error == 0.0;
     output.exponent > answer.exponent && shows_precision && error <= 0.500_001
+}
+
+/// The answer is the output rounded, or the usual tolerance would accept it.
+fn is_near(answer: Number, output: Number) -> bool {
+    let is_close = || are_close(&Tolerance::within(1e-6), answer, output);
+    !(answer.is_integer && output.is_integer) && (is_close() || is_rounded(output, answer))
 }
 
 fn is_cut_short(comparison: &Comparison, pair: &mut Pair) -> io::Result<bool> {

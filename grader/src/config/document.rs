@@ -79,6 +79,16 @@ impl Document {
         })
     }
 
+    /// None when it is no TOML, which `parse` explains.
+    pub fn tree(&self) -> Option<toml::de::DeTable<'_>> {
+        toml::de::DeTable::parse(&self.text).ok().map(Spanned::into_inner)
+    }
+
+    /// A key or a value as it was typed.
+    pub fn spelling<T>(&self, value: &Spanned<T>) -> &str {
+        self.text.get(value.span()).unwrap_or_default()
+    }
+
     pub fn place<T>(&self, value: &Spanned<T>) -> Place {
         self.place_at(value.span().start)
     }

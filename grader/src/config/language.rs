@@ -38,6 +38,7 @@ pub struct Language {
     pub time_factor: Option<f64>,
     pub memory_extra: Option<Size>,
     pub env: BTreeMap<String, String>,
+    pub build_env: BTreeMap<String, String>,
     pub reads: Vec<String>,
     pub needs: Vec<String>,
     pub install: String,

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::settings::GroupSettings;
-use super::{Compare, ConfigError, Glob, Located, Protocol, Settings, normal_form};
+use super::{Compare, ConfigError, Glob, Located, Protocol, Settings, misplaced, normal_form};
 use crate::model::{Comparison, Expectation, Limits, Mode, Tolerance};
 
 /// One place that holds settings.
@@ -24,6 +24,8 @@ pub struct Resolved {
     pub limits: Limits,
     /// Whether a layer gave `time_limit`.
     pub time_is_stated: bool,
+    /// A warning, when that looks like a number of milliseconds.
+    pub time_doubt: Option<String>,
     pub comparison: Comparison,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -45,6 +47,7 @@ impl Layer {
     /// Reads a `problem.toml`.
     pub fn read(path: &Path, root: &Path) -> Result<Self, ConfigError> {
         let document = Document::read(path, root)?;
+        misplaced::in_problem(&document)?;
         let settings = document.parse(|key| {
             matches!(key, "defaults" | "problems" | "languages" | "solutions")
                 .then(|| "; it belongs in judge.toml, and here the settings stand at the top".to_owned())
@@ -54,6 +57,15 @@ impl Layer {
 
     fn locate<T, S>(&self, written: &Spanned<S>, value: T) -> Located<T> {
         Located { value, place: self.document.place(written), is_default: self.is_default }
+    }
+
+    /// Judges state their limits in milliseconds, and none allows 100 seconds.
+    fn doubt_about<T>(&self, time: &Spanned<T>) -> Option<String> {
+        let number = self.document.spelling(time).trim_matches(['"', '\'']).parse::<u32>().ok()?;
+        (number >= 100).then(|| {
+            let place = self.document.place(time);
+            format!("{place}: a bare `time_limit` is in seconds; write \"{number}ms\" or \"{number}s\"")
+        })
     }
 
     /// An empty path takes back what an earlier layer set.
@@ -69,8 +81,10 @@ impl Resolved {
     /// Lets everything that this layer sets win over what is here.
     pub fn apply(&mut self, layer: &Layer) -> Result<(), ConfigError> {
         let new = &layer.settings;
-        self.time_is_stated |= new.time_limit.is_some();
-        self.limits.time = new.time_limit.map_or(self.limits.time, |time| time.0);
+        if let Some(time) = &new.time_limit {
+            (self.limits.time, self.time_is_stated) = (time.get_ref().0, true);
+            self.time_doubt = layer.doubt_about(time);
+        }
         self.limits.memory = new.memory_limit.map_or(self.limits.memory, |size| size.0);
         self.limits.output = new.output_limit.map_or(self.limits.output, |size| size.0);
         self.input_file = new.input_file.clone().map(|name| name.0).or(self.input_file.take());

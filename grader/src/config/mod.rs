@@ -4,6 +4,7 @@ mod document;
 mod glob;
 mod language;
 mod layers;
+mod misplaced;
 mod pattern;
 mod project;
 mod quantity;

@@ -10,6 +10,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::language::LanguageSettings;
+use super::misplaced::{self, keys_of};
 use super::settings::OneOrMany;
 use super::{ConfigError, Glob, Languages, Layer, Located, Pattern, Settings, find_file, normal_form};
 
@@ -74,14 +75,15 @@ impl Project {
             Some(path) => Document::read(&path, root)?,
             None => Document::new(root, PROJECT_FILE.into(), String::new()),
         });
-        let file: ProjectFile = document.parse(misplaced)?;
+        misplaced::in_project(&document)?;
+        let file: ProjectFile = document.parse(where_it_belongs)?;
         let layer = |settings, is_default| Layer { settings, document: document.clone(), is_default };
         let globs = |written: Option<OneOrMany>| -> Vec<Glob> {
             written.iter().flat_map(OneOrMany::items).map(|glob| Glob::new(glob.trim())).collect()
         };
         let testcases = match &file.testcases {
             Some(text) => {
-                Pattern::parse(text.get_ref()).map_err(|cause| document.place(text).error(cause))?
+                testcase_pattern(text.get_ref()).map_err(|cause| document.place(text).error(cause))?
             }
             None => Pattern::parse("testcases").map_err(ConfigError)?,
         };
@@ -123,6 +125,15 @@ impl Project {
     }
 }
 
+fn testcase_pattern(text: &str) -> Result<Pattern, String> {
+    match Pattern::parse(text)? {
+        pattern if pattern.has_author() => {
+            Err("everyone is graded on the same cases, so `{author}` belongs in `solutions` only".into())
+        }
+        pattern => Ok(pattern),
+    }
+}
+
 fn solution_patterns(texts: &[impl AsRef<str>]) -> Result<Vec<Pattern>, String> {
     let checked = |text: &str| match Pattern::parse(text)? {
         pattern if pattern.has_problem() => Ok(pattern),
@@ -132,12 +143,10 @@ fn solution_patterns(texts: &[impl AsRef<str>]) -> Result<Vec<Pattern>, String> 
 }
 
 /// Advice for a real key that stands in the wrong table.
-fn misplaced(key: &str) -> Option<String> {
-    let is_key_of =
-        |schema: schemars::Schema| schema.get("properties").and_then(|keys| keys.get(key)).is_some();
-    if is_key_of(schemars::schema_for!(Settings)) {
+fn where_it_belongs(key: &str) -> Option<String> {
+    if keys_of::<Settings>().iter().any(|own| own == key) {
         Some("; it belongs under [defaults] or [problems.<id>]".into())
-    } else if is_key_of(schemars::schema_for!(ProjectFile)) {
+    } else if keys_of::<ProjectFile>().iter().any(|own| own == key) {
         Some("; it belongs at the top of the file, above every [table]".into())
     } else {
         None

@@ -16,7 +16,8 @@ use crate::model::{Expectation, GroupScoring, Mode, Verdict};
 #[schemars(!default)]
 pub struct Settings {
     /// CPU time per case: "1.5s", "500ms" or a number of seconds. Default: 2 s.
-    pub time_limit: Option<Time>,
+    #[schemars(with = "Option<Time>")]
+    pub time_limit: Option<Spanned<Time>>,
     /// Peak resident memory: "256MiB" or a number of MiB. Default: 256 MiB.
     pub memory_limit: Option<Size>,
     /// Standard output, standard error and files written. Default: 64 MiB.
@@ -40,8 +41,8 @@ pub struct Settings {
     pub interactor: Option<Spanned<String>>,
     /// How the checker and the interactor are called. Default: "testlib".
     pub protocol: Option<Protocol>,
-    /// From a glob, matched against the end of a solution's path, to a verdict, a list or "any".
-    #[schemars(with = "Option<BTreeMap<String, OneOrMany>>")]
+    /// From a glob, matched against the end of a solution's path, to a verdict, a list, "any" or a score.
+    #[schemars(with = "Option<BTreeMap<String, VerdictsOrScore>>")]
     pub expect: BTreeMap<String, Spanned<Expected>>,
     /// Subtasks, by name.
     #[schemars(with = "Option<BTreeMap<String, GroupSettings>>")]
@@ -124,7 +125,14 @@ fn pick<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
     let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
     chosen.map(|(_, value)| *value).ok_or_else(|| {
-        format!("`{text}` is not one of {}{}", words.join(", "), did_you_mean(text, words.iter().copied()))
+        let is_about_reals = ["float", "real", "double", "approx", "eps", "tol"]
+            .iter()
+            .any(|word| text.to_lowercase().starts_with(word));
+        let help = match is_about_reals {
+            true => "; to compare real numbers, set `tolerance`".into(),
+            false => did_you_mean(text, words.iter().copied()),
+        };
+        format!("`{text}` is not one of {}{help}", words.join(", "))
     })
 }
 
@@ -166,14 +174,29 @@ impl TryFrom<OneOrMany> for Words {
     }
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a verdict in quotes, a list of them or a score; a key with a dot in it needs quotes too"
+)]
+enum VerdictsOrScore {
+    Verdicts(OneOrMany),
+    Score(f64),
+}
+
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "OneOrMany")]
+#[serde(try_from = "VerdictsOrScore")]
 pub struct Expected(pub Expectation);
 
-impl TryFrom<OneOrMany> for Expected {
+impl TryFrom<VerdictsOrScore> for Expected {
     type Error = String;
 
-    fn try_from(written: OneOrMany) -> Result<Self, String> {
+    fn try_from(written: VerdictsOrScore) -> Result<Self, String> {
+        let written = match written {
+            VerdictsOrScore::Verdicts(verdicts) => verdicts,
+            VerdictsOrScore::Score(points @ 0.0..=1e12) => return Ok(Self(Expectation::scores(points))),
+            VerdictsOrScore::Score(points) => return Err(format!("no solution can score {points}")),
+        };
         let verdicts = Verdict::EARNED.into_iter().chain([Verdict::CompileError]);
         let mut choices: Vec<_> = verdicts.map(|verdict| (verdict.code(), Some(verdict))).collect();
         choices.extend([("RTE", Some(Verdict::RuntimeError)), ("any", None)]);

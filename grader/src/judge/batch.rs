@@ -3,10 +3,10 @@
 use super::case::Trial;
 use super::output::Output;
 use super::ruling::Ruling;
-use super::{Judged, Slot, checker, evidence, failure, streams, surroundings};
+use super::{Judged, Slot, checker, evidence, failure, hints, streams, surroundings};
 use crate::compare::{self, Difference};
 use crate::model::{Verdict, text};
-use crate::process::{Cancel, Failure, Finished, is_disk_full};
+use crate::process::{Cancel, End, Failure, Finished, is_disk_full};
 
 pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
     let mut output = Output::new(trial.answer.as_ref(), &trial.temporary);
@@ -44,7 +44,19 @@ pub fn judge(trial: &Trial, slot: &mut Slot) -> Result<Judged, Failure> {
             slot.solution.scratch().display()
         )));
     }
-    explain(trial, Judged::new(ruling, &finished.usage), &finished, &mut output, difference)
+    let only_exited_badly = ruling.verdict == Verdict::RuntimeError
+        && matches!(finished.usage.end, End::Exit(_))
+        && (finished.usage.stop, finished.stderr.total_bytes) == (None, 0)
+        && (output.length > 0 && trial.judge.checker.is_none())
+        && differ(trial, &mut output, slot.solution.cancel())?.is_none();
+    let hint = match only_exited_badly {
+        true => Some(hints::EXIT_CODE.to_owned()),
+        false => hints::of_run(trial, ruling.verdict, &finished, slot.solution.scratch()),
+    };
+    let mut judged =
+        explain(trial, Judged::new(ruling, &finished.usage), &finished, &mut output, difference)?;
+    judged.result.hints.extend(hint);
+    Ok(judged)
 }
 
 fn differ(trial: &Trial, output: &mut Output, cancel: &Cancel) -> Result<Option<Difference>, Failure> {

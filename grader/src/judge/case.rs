@@ -1,6 +1,7 @@
 //! The judge of one problem.
 
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -168,14 +169,26 @@ impl<'a> Judge<'a> {
 
     /// What the checker says of a case's own answer, taken as an output. None without the two.
     pub fn check_answer(&self, slot: &mut Slot, case: &Case) -> Result<Option<CaseResult>, Failure> {
+        let Some(path) = case.answer.as_ref().filter(|_| self.checker.is_some()) else { return Ok(None) };
+        let answer = TestFile::input(path, case.comparison.mode == Mode::Exact, slot.judge.files()?)?;
+        self.check_output(slot, case, &mut answer.reader()?)
+    }
+
+    /// What the checker says of any text as a case's output. None where no checker alone decides.
+    pub fn check_output(
+        &self,
+        slot: &mut Slot,
+        case: &Case,
+        text: &mut dyn Read,
+    ) -> Result<Option<CaseResult>, Failure> {
         let checker =
             self.checker.as_ref().filter(|_| self.interactor.is_none() && self.problem.passes.is_none());
-        let Some((checker, path)) = checker.zip(case.answer.as_ref()) else { return Ok(None) };
+        let Some(checker) = checker else { return Ok(None) };
         let temporary = slot.judge.files()?.to_owned();
-        let open = |path| TestFile::input(path, case.comparison.mode == Mode::Exact, &temporary);
-        let (input, answer) = (open(&case.input)?, Some(open(path)?));
+        let open = |path: &Path| TestFile::input(path, case.comparison.mode == Mode::Exact, &temporary);
+        let (input, answer) = (open(&case.input)?, case.answer.as_deref().map(open).transpose()?);
         let mut output = super::output::Output::new(None, &temporary);
-        std::io::copy(&mut open(path)?.reader()?, &mut output)?;
+        std::io::copy(text, &mut output)?;
         let temporary = temporary.clone();
         let trial =
             Trial { judge: self, solution: &checker.runnable, case, input, answer, temporary, pass: 1 };

@@ -46,6 +46,9 @@ pub fn judge(trial: &Trial, interactor: &Assistant, slot: &mut Slot) -> Result<J
             hints.push(
                 "output to a pipe stays in a buffer until it is flushed; flush after every line".to_owned(),
             );
+            hints.extend(talk.spoke_too_late.then(|| {
+                "the interactor's last output came only as it ended, so it may be the one that does not flush".into()
+            }));
             (
                 verdict,
                 format!(

@@ -7,6 +7,7 @@ mod evidence;
 mod failure;
 mod feedback;
 mod grader;
+mod hints;
 mod interactive;
 mod output;
 mod passes;

@@ -86,6 +86,12 @@ impl Expectation {
         Self::Rules(vec![Rule::some_case_gets(verdicts)])
     }
 
+    /// It earns just these points, with any verdicts.
+    pub fn scores(points: f64) -> Self {
+        let permitted = Verdict::EARNED.to_vec();
+        Self::Rules(vec![Rule { permitted, score: Some((points, points)), ..Rule::default() }])
+    }
+
     /// The meaning of a verdict folder. ICPC's rules know no MLE or OLE: the first counts as a
     /// run-time error, the second as that or as a wrong answer.
     pub fn of_folder(name: &str) -> Option<Self> {

@@ -36,13 +36,18 @@ impl Filter {
         any
     }
 
-    fn complaints<'a>(&self, noun: &str, names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    fn complaints<'a>(
+        &self,
+        noun: &str,
+        names: impl Iterator<Item = &'a str> + Clone,
+        advice: impl Fn(&Glob) -> Option<&str>,
+    ) -> Vec<String> {
         let complaint = |glob: &Glob| {
             let help = match did_you_mean(glob.text(), names.clone()) {
                 nearest if nearest.is_empty() => "; `grader list` shows what there is".into(),
                 nearest => nearest,
             };
-            format!("no {noun} matches `{}`{help}", glob.text())
+            format!("no {noun} matches `{}`{}", glob.text(), advice(glob).unwrap_or(&help))
         };
         self.0.iter().filter(|(_, used)| !used).map(|(glob, _)| complaint(glob)).collect()
     }
@@ -63,12 +68,30 @@ pub fn problems_named<'a>(suite: &'a Suite, globs: &[String]) -> (Vec<&'a Proble
     let problems: Vec<&Problem> = suite.problems.iter().filter(named).collect();
     let errors = match suite.problems.is_empty() {
         true => vec![format!(
-            "there are no problems in {}; `grader add NAME` starts one, and `grader test SOURCE` needs no project",
+            "there are no problems in {}; `grader add NAME` starts one, `testcases` in judge.toml finds them \
+             elsewhere, and `grader test SOURCE` needs no project",
             suite.project.root.join(suite.project.testcases.text()).display()
         )],
-        false => filter.complaints("problem", suite.problems.iter().map(|problem| problem.id.as_str())),
+        false => {
+            let ids = suite.problems.iter().map(|problem| problem.id.as_str());
+            filter.complaints("problem", ids, |glob| {
+                names_a_solution(suite, glob).then_some("; for a solution, use --solution")
+            })
+        }
     };
     (problems, [&suite.errors[..], &errors].concat())
+}
+
+fn names_a_solution(suite: &Suite, glob: &Glob) -> bool {
+    let mut solutions = suite.problems.iter().flat_map(|problem| &problem.solutions);
+    solutions.any(|solution| glob.matches_end(&solution.source.label))
+}
+
+impl Selection {
+    /// Whether it leaves out solutions or cases of the problems that it names.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        !self.solutions.is_empty() || !self.cases.is_empty() || self.failed.is_some()
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -78,8 +101,7 @@ impl<'a> Plan<'a> {
         let in_project = |glob: &String| label(&suite.project.root, glob.as_ref());
         let (mut solutions, mut cases) =
             (Filter::new(selection.solutions.iter().map(in_project)), Filter::new(&selection.cases));
-        let is_narrowed =
-            !selection.solutions.is_empty() || !selection.cases.is_empty() || selection.failed.is_some();
+        let is_narrowed = selection.is_narrowed();
         let is_whole = !is_narrowed && selection.problems.is_empty();
         let concerns_selection =
             |warning: &&String| is_whole || problems.iter().any(|problem| warning.contains(&problem.id));
@@ -122,10 +144,11 @@ impl<'a> Plan<'a> {
                 .iter()
                 .flat_map(|problem| &problem.solutions)
                 .map(|solution| solution.source.label.as_str());
-            plan.errors.extend(solutions.complaints("solution", paths));
+            plan.errors.extend(solutions.complaints("solution", paths, |_| None));
             plan.errors.extend(cases.complaints(
                 "case",
                 problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str()),
+                |_| None,
             ));
         }
         plan.note_what_is_missing(suite, is_narrowed);
@@ -143,7 +166,12 @@ impl<'a> Plan<'a> {
             format!("{folder} has no cases; put 1.in and 1.out there, or use `grader add`")
         };
         self.errors.extend(problem.fault.clone().filter(|fault| !self.errors.contains(fault)));
-        self.warnings.extend(problem.warnings.iter().cloned());
+        // A warning about `[defaults]` comes with every problem.
+        for warning in &problem.warnings {
+            if !self.warnings.contains(warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
         let fault = problem.fault.clone().or_else(|| problem.cases.is_empty().then(no_cases));
         self.problems.push(Planned { problem, limits: problem.limits, time_limit_note: None, fault });
     }

@@ -34,6 +34,9 @@ pub struct Conversation {
     pub after_end_of_input: Option<Duration>,
     /// The last lines, clipped.
     pub lines: Vec<(Speaker, Vec<u8>)>,
+    /// Whether the interactor wrote more once the solution had been stopped for waiting. That is
+    /// not among the lines, since the solution never got it.
+    pub spoke_too_late: bool,
 }
 
 struct Side<'a, 'l> {
@@ -180,7 +183,7 @@ impl Relay<'_, '_> {
         let Self { mut solution, mut interactor, mut lines, mut buffer } = self;
         let (mut asked_at, mut owed) = (Some(Instant::now()), Duration::ZERO);
         let (mut awaits_idle, mut has_gone_idle, mut closed_at) = (false, false, None);
-        let mut failed_at = None;
+        let (mut failed_at, mut spoke_too_late) = (None, false);
         loop {
             let ([a, b, c, d], [e, f, g, h]) =
                 (solution.watched(&interactor)?, interactor.watched(&solution)?);
@@ -192,10 +195,13 @@ impl Relay<'_, '_> {
             let (asked, _) = solution.attend(&found[..4], &mut interactor, &mut buffer, &mut |said| {
                 log(Speaker::Solution, said)
             })?;
+            let is_late =
+                closed_at.is_some() && solution.usage.is_some_and(|usage| usage.stop == Some(Stop::Wall));
             let (answered, is_idle) =
                 interactor.attend(&found[4..], &mut solution, &mut buffer, &mut |said| {
-                    log(Speaker::Interactor, said)
+                    log(Speaker::Interactor, if is_late { &[] } else { said })
                 })?;
+            spoke_too_late |= answered && is_late;
             has_gone_idle |= is_idle;
 
             // The time that the interactor takes to answer is not the solution's.
@@ -216,6 +222,7 @@ impl Relay<'_, '_> {
                         interactor: interactor.finish(second),
                         after_end_of_input: closed_at.as_ref().map(Instant::elapsed),
                         lines: lines.kept.into(),
+                        spoke_too_late,
                     });
                 }
                 (None, None) if solution.backlog.is_empty() && interactor.has_closed_its_output() => {

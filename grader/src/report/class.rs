@@ -1,9 +1,9 @@
 //! Results by author.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::model::text::decimal;
-use crate::model::{Report, SolutionResult, Verdict};
+use crate::model::text::{count, decimal, some_of};
+use crate::model::{CaseResult, ProblemResult, Report, SolutionResult, Verdict};
 
 pub struct Student<'a> {
     pub name: &'a str,
@@ -53,6 +53,32 @@ pub fn students(report: &Report) -> Vec<Student<'_>> {
         }
     }
     students
+}
+
+/// A note on cases that nobody passes, though several students pass all the others.
+pub fn doubtful_answers(problem: &ProblemResult) -> Option<String> {
+    const ENOUGH_STUDENTS: usize = 3;
+    let cases = || problem.solutions.iter().flat_map(|solution| &solution.cases);
+    let passed: HashSet<&str> =
+        cases().filter(|case| case.verdict == Verdict::Accepted).map(|case| case.name.as_str()).collect();
+    let is_excused =
+        |case: &CaseResult| case.verdict == Verdict::WrongAnswer && !passed.contains(&*case.name);
+    let otherwise_right: Vec<&SolutionResult> = (problem.solutions.iter())
+        .filter(|solution| {
+            solution.author.is_some() && solution.verdict == Verdict::WrongAnswer && !solution.partial
+        })
+        .filter(|solution| {
+            solution.cases.iter().all(|case| case.verdict == Verdict::Accepted || is_excused(case))
+        })
+        .collect();
+    let first =
+        otherwise_right.first().filter(|_| otherwise_right.len() >= ENOUGH_STUDENTS && !passed.is_empty())?;
+    let names = some_of(first.cases.iter().filter(|case| is_excused(case)).map(|case| &case.name), 5);
+    let solutions = count(otherwise_right.len(), "solution");
+    Some(format!(
+        "{}: nobody passes {names}, though {solutions} pass everything else. Check the answer.",
+        problem.id
+    ))
 }
 
 /// What all the problems are worth together.

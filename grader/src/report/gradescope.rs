@@ -66,7 +66,12 @@ pub fn write(report: &Report, out: impl Write) -> io::Result<()> {
 fn tests(problem: &ProblemResult, solution: Option<&SolutionResult>) -> Vec<Test> {
     let id = &problem.id;
     let Some(solution) = solution else {
-        return vec![Test::new(id, false, Some((0.0, problem.max_score)), "Nothing was handed in.".into())];
+        return vec![Test::new(
+            id,
+            false,
+            Some((0.0, problem.max_score)),
+            "Nothing that could be graded was handed in.".into(),
+        )];
     };
     let shares: f64 = solution.cases.iter().filter_map(|case| case.score).sum();
     let by_case = solution.groups.is_empty()

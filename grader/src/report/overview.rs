@@ -46,6 +46,9 @@ pub fn totals(report: &Report) -> String {
 /// What a reader should know before trusting the verdicts.
 pub fn notes(report: &Report) -> Vec<String> {
     let mut notes = result_notes(report);
+    notes.extend(
+        report.problems.iter().filter(|_| report.shard.is_none()).filter_map(class::doubtful_answers),
+    );
     let sandbox = report.sandbox;
     let protections =
         [(sandbox.files, "files"), (sandbox.network, "the network"), (sandbox.processes, "processes")];

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::groups::{self, names_a_case, no_case};
 use super::{FoundCases, Helper, Problem, Reach, Solution, Source};
 use crate::config::{ConfigError, Glob, Layer, Located, PROBLEM_FILE, Project, Resolved, find_file};
-use crate::model::{Scoring, text};
+use crate::model::text;
 
 /// `[defaults]`, then the folder's `problem.toml`, then `[problems.<id>]`.
 pub fn settings(project: &Project, id: &str, folder: &Path) -> Result<Resolved, ConfigError> {
@@ -46,9 +46,7 @@ fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) -> Resul
     apply_hidden(settings, problem)?;
     apply_expect(settings, problem);
     problem.scoring = groups::scoring(settings, &problem.cases)?;
-    if matches!(&problem.scoring, Scoring::Groups(groups) if groups.iter().all(|group| group.points == 0.0)) {
-        problem.warnings.push(format!("no group of {} has `points`, so every solution scores 0", problem.id));
-    }
+    problem.warnings.extend(groups::worthless(problem).into_iter().chain(settings.time_doubt.clone()));
     apply_programs(project, settings, problem)?;
     problem.authoring.generated = generated(settings, problem)?;
     problem.authoring.comparison = settings.comparison;

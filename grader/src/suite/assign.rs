@@ -1,12 +1,12 @@
 //! Deciding what each matched file is: whose solution to which problem, a part of one, or none.
 
+use super::leftovers::may_hold_code;
 use super::solutions::{Candidate, Search};
 use super::source::{main_files, stays_within};
-use super::walk::{self};
-use super::{Reach, Solution, roster};
-use crate::config::{Capture, Project, did_you_mean};
+use super::{Reach, Solution, roster, walk};
+use crate::config::{Capture, Project};
 use crate::model::Expectation;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 impl Search {
@@ -55,47 +55,6 @@ impl Search {
         found
     }
 
-    /// Warns of files that were not graded, and gives a row to students who have only such files.
-    fn account_for(
-        &mut self,
-        project: &Project,
-        unused: Vec<(Option<&str>, Candidate)>,
-        ids: &[&str],
-        found: &HashMap<String, Vec<Solution>>,
-    ) {
-        let solved: HashSet<(&str, &str)> = found
-            .iter()
-            .flat_map(|(id, solutions)| {
-                solutions.iter().filter_map(|solution| Some((id.as_str(), solution.author.as_deref()?)))
-            })
-            .collect();
-        for (problem, candidate) in unused {
-            let shortest = candidate
-                .captures
-                .iter()
-                .filter_map(|capture| capture.author.clone())
-                .min_by_key(|range| (range.start, range.end));
-            let author = shortest.map(|range| (&candidate.name[range.clone()], candidate.holder(range.end)));
-            let lacks = |id: &str| author.is_none_or(|(author, _)| !solved.contains(&(id, author)));
-            match (problem, author) {
-                (Some(id), Some(_)) if lacks(id) && !is_unknown_code(&candidate.path) => {
-                    self.warnings.push(format!("{} is not graded: it is no source file", candidate.name));
-                }
-                // The other files of a student who has handed everything in are their modules.
-                (None, _) if ids.iter().any(|id| lacks(id)) || ids.is_empty() => {
-                    self.warnings.extend(unmatched(&candidate, ids))
-                }
-                _ => {}
-            }
-            if let Some((author, own)) =
-                author.filter(|(_, own)| *own == candidate.path && candidate.source.is_some())
-                && roster::could_be_a_student(project, own)
-            {
-                self.authors.entry(author.to_owned()).or_default().insert(own.to_owned());
-            }
-        }
-    }
-
     fn solution(
         &mut self,
         project: &Project,
@@ -126,12 +85,8 @@ impl Search {
             });
 
         let Some(mut source) = candidate.source.clone() else {
-            let is_odd = program.is_none() && is_unknown_code(&candidate.path);
-            self.warnings.extend(is_odd.then(|| {
-                format!(
-                    "{name} is not graded: its language is unknown; add it under [languages], or to `ignore`"
-                )
-            }));
+            let cause = may_hold_code(&candidate.path).filter(|_| program.is_none());
+            self.warnings.extend(cause.map(|cause| format!("{name} is not graded: {cause}")));
             return None;
         };
         if let Some(folder) = program.map(|end| candidate.holder(end)) {
@@ -186,18 +141,8 @@ fn leads_into(root: &Path, own: &Path) -> bool {
     own.is_symlink() && own.canonicalize().is_ok_and(|real| real.starts_with(root) || root.starts_with(real))
 }
 
-fn unmatched(candidate: &Candidate, ids: &[&str]) -> Option<String> {
-    let guess = candidate.problems().min_by_key(|problem| (problem.contains('/'), problem.len()))?;
-    let guess = candidate
-        .problems()
-        .find(|problem| candidate.name.contains(&format!("/bin/{problem}.")))
-        .unwrap_or(guess);
-    let nearest = did_you_mean(guess, ids.iter().copied());
-    (!is_cargo_support(&candidate.path)).then(|| format!("{} matches no problem{nearest}", candidate.name))
-}
-
 /// A Cargo package's library, tests and build script.
-fn is_cargo_support(path: &Path) -> bool {
+pub(super) fn is_cargo_support(path: &Path) -> bool {
     let Some(package) = path.ancestors().skip(1).find(|folder| folder.join("Cargo.toml").is_file()) else {
         return false;
     };
@@ -206,17 +151,4 @@ fn is_cargo_support(path: &Path) -> bool {
     let is_support =
         ["src", "tests", "benches", "examples", "build.rs"].iter().any(|part| below.starts_with(part));
     is_support && !is_binary && path.extension().is_some_and(|ending| ending == "rs")
-}
-
-/// Everything but the headers, notes, data and by-products that are expected beside solutions.
-fn is_unknown_code(path: &Path) -> bool {
-    const HARMLESS: &str = "h hh hpp hxx inc md txt rst tex pdf html png jpg jpeg gif svg toml lock json yaml yml \
-                            xml ini cfg csv in out ans o so a class jar pyc mod sum log";
-    let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
-    let hides_source = Path::new(path.file_stem().unwrap_or_default()).extension().is_some_and(|inner| {
-        ["c", "cpp", "py", "java", "rs", "js"].iter().any(|known| inner.eq_ignore_ascii_case(known))
-    });
-    ending.is_some_and(|ending| {
-        (ending == "txt" && hides_source) || !HARMLESS.split(' ').any(|known| known == ending)
-    })
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::markers::{has_marker_ending, is_lettered_case};
 use super::pairing::pair;
+use super::source::is_executable;
 use super::walk::{self, Entry, Kind};
 use super::{Case, label};
 use crate::config::Project;
@@ -45,6 +46,10 @@ pub fn find_cases(project: &Project, folder: &Path, depth: usize) -> FoundCases 
     let pick = |indices: &[usize]| indices.iter().map(|&index| files[index]).collect::<Vec<_>>();
     warn(pick(&pairing.stray_answers), "an answer with no input is not graded");
     warn(pick(&pairing.doubtful), "taken for a note, as no answer goes with it");
+    warn(
+        pick(&pairing.unmarked).into_iter().filter(|entry| !is_executable(&entry.path)).collect(),
+        "not graded, as the names do not tell input from answer; rename to NAME.in and NAME.out",
+    );
     warn(
         others.into_iter().filter(|entry| is_compressed_data(&entry.name)).collect(),
         "not graded until unpacked",

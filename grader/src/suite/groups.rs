@@ -1,8 +1,10 @@
 //! From `groups` in the settings to subtasks with their cases.
 
-use super::Case;
+use std::collections::HashSet;
+
+use super::{Case, Problem};
 use crate::config::{ConfigError, Glob, Resolved, did_you_mean};
-use crate::model::{Group, Scoring};
+use crate::model::{Group, Scoring, text};
 
 /// A case that is still to be generated counts, or `generate` could never write it.
 pub fn names_a_case(glob: &Glob, settings: &Resolved, cases: &[Case]) -> bool {
@@ -11,8 +13,34 @@ pub fn names_a_case(glob: &Glob, settings: &Resolved, cases: &[Case]) -> bool {
 }
 
 pub fn no_case(key: &str, glob: &Glob, cases: &[Case]) -> String {
-    let names = cases.iter().flat_map(|case| [case.name.split('/').next().unwrap_or_default(), &case.name]);
-    format!("`{}` in `{key}` matches no case{}", glob.text(), did_you_mean(glob.text(), names))
+    let folders = cases.iter().filter_map(|case| Some(case.name.split_once('/')?.0));
+    let mut folders: Vec<&str> = folders.collect();
+    folders.dedup();
+    let names = cases
+        .iter()
+        .map(|case| case.name.as_str())
+        .filter(|name| name.contains('/') == glob.text().contains('/'));
+    let help = match did_you_mean(glob.text(), folders.iter().copied().chain(names)) {
+        nearest if nearest.is_empty() && !folders.is_empty() => {
+            format!("; the folders are {}", text::some_of(folders, 10))
+        }
+        nearest => nearest,
+    };
+    format!("`{}` in `{key}` matches no case{help}", glob.text())
+}
+
+/// A warning of cases that a solution can fail at no cost. Samples are meant to be such.
+pub fn worthless(problem: &Problem) -> Option<String> {
+    let Scoring::Groups(groups) = &problem.scoring else { return None };
+    if groups.iter().all(|group| group.points == 0.0) {
+        return Some(format!("no group of {} has `points`, so every solution scores 0", problem.id));
+    }
+    let grouped: HashSet<usize> = groups.iter().flat_map(|group| group.cases.iter().copied()).collect();
+    let outside = problem.cases.iter().enumerate().filter(|(index, _)| !grouped.contains(index));
+    let is_sample =
+        |name: &&String| ["sample", "example"].iter().any(|word| name.to_lowercase().contains(word));
+    let names = text::some_of(outside.map(|(_, case)| &case.name).filter(|name| !is_sample(name)), 5);
+    (!names.is_empty()).then(|| format!("{}: in no group, so worth nothing: {names}", problem.id))
 }
 
 /// The globs of a group's cases.

@@ -47,6 +47,12 @@ fn without_txt(name: &str) -> &str {
 
 /// The markers among the words of a name. Words end at anything but a letter, and at a capital.
 fn marker_words(name: &str) -> Vec<(Range<usize>, Role)> {
+    // USACO's older archives. A lone letter marks nothing in any other name.
+    match name.split_once('.').filter(|(_, number)| number.parse::<u32>().is_ok()) {
+        Some(("I" | "i", _)) => return vec![(0..1, Role::Input)],
+        Some(("O" | "o", _)) => return vec![(0..1, Role::Answer(20))],
+        _ => {}
+    }
     let mut words = Vec::new();
     let (mut start, mut previous) = (0, ' ');
     for (at, letter) in name.char_indices().chain([(name.len(), ' ')]) {

@@ -1,6 +1,6 @@
 //! Pairing inputs with answers by their names alone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::markers::{Marked, READINGS, Reading, Role, bare_name, mark, name_of, plain_name, read};
 
@@ -14,6 +14,8 @@ pub struct Pairing {
     pub spare_answers: Vec<usize>,
     /// Files that might be inputs without an answer, or might be notes.
     pub doubtful: Vec<usize>,
+    /// Files that share a number as an input and its answer do, under names that mark neither.
+    pub unmarked: Vec<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -113,6 +115,7 @@ fn sort_out(left: Vec<usize>, paths: &[&str], pairing: &mut Pairing) {
     let names: HashSet<String> = pairing.pairs.iter().map(|pair| pair.name.clone()).collect();
     let shape = |file: usize| (mark(paths[file]).role == Role::Input, ending(paths[file]));
     let paired_shapes: HashSet<_> = pairing.pairs.iter().map(|pair| shape(pair.input)).collect();
+    let mut by_number: BTreeMap<(&str, String), Vec<usize>> = BTreeMap::new();
     for file in left {
         let (path, name) = (paths[file], bare_name(paths[file]));
         let (Marked { role, is_certain, .. }, file_name) =
@@ -133,9 +136,16 @@ fn sort_out(left: Vec<usize>, paths: &[&str], pairing: &mut Pairing) {
             Role::Input => pairing.doubtful.push(file),
             Role::Unmarked if like_others && !names.contains(&name) => pairing.doubtful.push(file),
             Role::Answer(_) if is_certain => pairing.stray_answers.push(file),
-            _ => {}
+            _ if is_note || names.contains(&name) => {}
+            _ => {
+                let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+                let number = file_name.chars().filter(char::is_ascii_digit).collect();
+                by_number.entry((folder, number)).or_default().push(file);
+            }
         }
     }
+    by_number.retain(|(_, number), files| !number.is_empty() && files.len() > 1);
+    pairing.unmarked = by_number.into_values().flatten().collect();
 }
 
 /// `max_input.in` keeps the name that it will have once its answer is written.
@@ -174,7 +184,7 @@ mod tests {
     }
 
     /// An input, its answer and the case's name, with `#` for what tells cases apart.
-    const LAYOUTS: [(&str, &str, &str); 22] = [
+    const LAYOUTS: [(&str, &str, &str); 23] = [
         ("#.in", "#.ans", "#"),
         ("#.IN", "#.Out", "#"),
         ("#", "#.a", "#"),
@@ -196,6 +206,7 @@ mod tests {
         ("input#.in", "output#.out", "#"),
         ("max output #.in", "max output #.out", "max output #"),
         ("[가] v1.#.in", "[가] v1.#.ans", "[가] v1.#"),
+        ("I.#", "O.#", "#"),
         ("#.dat", "#.ans", "#.dat"),
     ];
 
@@ -250,6 +261,12 @@ mod tests {
         }
         let found = cases(&["input1.txt", "output1.txt", "input_big.txt", "input_format.txt"]);
         assert_eq!(found[1..], [("big".into(), "input_big.txt", None)]);
+    }
+
+    #[test]
+    fn a_pair_in_an_unknown_layout_is_noticed() {
+        let pairing = pair(&["1.in", "1.out", "q2.txt", "r2.txt", "seed3.txt", "x.txt", "y.txt"]);
+        assert_eq!((pairing.pairs.len(), pairing.unmarked), (1, vec![2, 3]));
     }
 
     #[test]

@@ -23,7 +23,8 @@ impl Suite {
     pub(crate) fn of_project(project: Project) -> Result<Self, ConfigError> {
         let mut search = solutions::search(&project);
         let Finder { mut folders, mut warnings, .. } = Finder::search(&project, &search.candidates);
-        folders.sort_by(|a, b| natural_order(&a.id, &b.id));
+        folders.sort_by(|a, b| natural_order(&a.id, &b.id).then(a.path.cmp(&b.path)));
+        folders.dedup_by(|later, first| mark_if_namesakes(&project, first, later));
 
         let settings: Vec<_> =
             folders.iter().map(|folder| assemble::settings(&project, &folder.id, &folder.path)).collect();
@@ -97,6 +98,19 @@ impl Suite {
             only_cases_in: None,
         })
     }
+}
+
+/// Each one's solutions would be graded on the other's cases.
+fn mark_if_namesakes(project: &Project, first: &mut Folder, later: &Folder) -> bool {
+    if first.id == later.id {
+        let [one, other] = [&first.path, &later.path].map(|path| label(&project.root, path));
+        first.content = Content::Ambiguous(format!(
+            "{one} and {other} are both the problem `{}`; rename one, or let {{problem}} in `testcases` \
+             span the folders that differ",
+            first.id
+        ));
+    }
+    first.id == later.id
 }
 
 /// Checkers and the like, which a broad pattern could take for solutions.

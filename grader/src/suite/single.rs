@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Case, FoundCases, Problem, Reach, Solution, Source, Suite, assemble, find_cases, package, private,
+    FoundCases, Problem, Reach, Solution, Source, Suite, assemble, find_cases, nearby, package, private,
 };
 use crate::config::{ConfigError, PROJECT_FILE, Project, find_file};
-use crate::model::{Expectation, text};
+use crate::model::Expectation;
 
 impl Suite {
     /// `current` is the working folder; the other paths may be relative to it.
@@ -29,7 +29,7 @@ impl Suite {
                     "the cases must be given as a folder; choose among them with --case".into(),
                 ));
             }
-            None => usual_cases(&project, beside, current)?,
+            None => nearby::cases_for(&project, &solution.source, current)?,
         };
 
         // Within a project, the cases keep their problem's settings, and all test data stays private.
@@ -65,50 +65,6 @@ impl Suite {
 
         Ok(Self { problems: vec![problem], warnings: Vec::new(), authors: Vec::new(), ..suite })
     }
-}
-
-/// What is nearest to the source comes first, and a folder with answers before one without.
-fn usual_cases(
-    project: &Project,
-    beside: &Path,
-    current: &Path,
-) -> Result<(PathBuf, FoundCases), ConfigError> {
-    let places = [
-        beside.join("test"),
-        beside.join("tests"),
-        beside.to_owned(),
-        current.join("test"),
-        current.join("tests"),
-    ];
-    let mut without_answers = None;
-    for folder in places {
-        let found = if folder == beside {
-            cases_beside(project, beside)
-        } else {
-            find_cases(project, &folder, usize::MAX)
-        };
-        if found.cases.iter().any(|case| case.answer.is_some()) {
-            return Ok((folder, found));
-        }
-        without_answers = without_answers.or((!found.cases.is_empty()).then_some((folder, found)));
-    }
-    without_answers.ok_or(ConfigError(
-        "no cases in test/, tests/ or beside the source; add 1.in and 1.out there, or name a folder".into(),
-    ))
-}
-
-/// Folders beside the source may be other problems, so their cases are only pointed out.
-fn cases_beside(project: &Project, folder: &Path) -> FoundCases {
-    let mut found = find_cases(project, folder, 2);
-    let deeper: Vec<Case> = found.cases.extract_if(.., |case| case.name.contains('/')).collect();
-    if !deeper.is_empty() {
-        let names = text::some_of(deeper.iter().map(|case| &case.name), 3);
-        found
-            .warnings
-            .push(format!("cases in sub-folders are graded only when you name the folder: {names}"));
-    }
-    found.private.extend(deeper.into_iter().filter_map(|case| case.answer));
-    found
 }
 
 fn lone_problem(project: &Project, folder: PathBuf, found: FoundCases, solution: Solution) -> Problem {

@@ -7,7 +7,8 @@ use super::walk::{self, Entry, Kind};
 use super::{Reach, Source};
 use crate::config::{Capture, Pattern, Project};
 
-/// A file that some pattern matches, before it is known which problems there are.
+/// A file that some pattern matches, or that lies among a class's work, before it is known which
+/// problems there are.
 pub struct Candidate {
     pub path: PathBuf,
     /// Its path as the patterns see it.
@@ -77,7 +78,7 @@ impl Search {
         let captures: Vec<Capture> =
             project.solutions.iter().flat_map(|pattern| pattern.captures(&name)).collect();
         match entry.kind {
-            _ if captures.is_empty() => {}
+            _ if captures.is_empty() && !is_handed_in(project, &name) => {}
             Kind::Unusable(cause) => self.warnings.push(format!("{name} {cause}")),
             _ => {
                 let source = Source::of_file(project, &entry.path, Reach::Project);
@@ -85,4 +86,9 @@ impl Search {
             }
         }
     }
+}
+
+fn is_handed_in(project: &Project, name: &str) -> bool {
+    let mut tops = project.solutions.iter().filter(|pattern| pattern.has_author()).map(Pattern::fixed_folder);
+    tops.any(|top| Path::new(name).starts_with(top))
 }

@@ -106,7 +106,7 @@ pub(super) fn main_files(project: &Project, folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The mode alone is no evidence: on a disk shared with Windows, every file has it.
-fn is_executable(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     const MAGIC: [&[u8]; 4] = [b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
     let is_library = path
         .extension()

@@ -9,11 +9,14 @@ use walkdir::{DirEntry, WalkDir};
 use crate::config::normal_form;
 use crate::model::text;
 
+/// Matching a path takes time that grows faster than its depth.
+const MAX_DEPTH: usize = 64;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     File,
     Folder,
-    /// A broken link, a link loop or a special file, with the cause in words.
+    /// A broken link, a link loop, a special file or a folder too deep, with the cause in words.
     Unusable(String),
 }
 
@@ -77,6 +80,8 @@ fn kind_of(entry: &DirEntry) -> Kind {
         Kind::File
     } else if !file_type.is_dir() {
         Kind::Unusable("is a pipe, socket or device, not a regular file".into())
+    } else if entry.depth() > MAX_DEPTH {
+        Kind::Unusable(format!("is more than {MAX_DEPTH} folders deep"))
     } else if entry.path_is_symlink() && leads_upward(entry.path()) {
         Kind::Unusable("is a link loop".into())
     } else {

@@ -138,7 +138,7 @@ fn a_class_links_to_pages_that_show_one_student_each() {
     let script = r#"return [texts(".scores tbody td"), all("a").map((link) => link.getAttribute("href"))];"#;
     let links = ["authors/student-01/index.html", "authors/student-02%20%232/index.html"];
     assert_page(&project, "index.html", 1280, script, json!([["WA90", "90", "missing", "0"], links]));
-    let expected = json!(["student-02 #2", "0 of 100 points", "Nothing was handed in."]);
+    let expected = json!(["student-02 #2", "0 of 100 points", "Nothing that could be graded was handed in."]);
     assert_page(
         &project,
         "authors/student-02 #2/index.html",

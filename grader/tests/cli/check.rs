@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::distinct::{GENERATE, HELPERS, REFERENCE, SETTINGS, checker, project, solution};
-use crate::kit::{Project, assert_says, c};
+use crate::kit::{Project, assert_says, c, sum};
 
 /// The first problem's audit, and a line for each finding that is more than a note.
 #[track_caller]
@@ -103,4 +103,29 @@ fn a_packages_validators_get_their_arguments() {
     assert_says(&check(&project, 0).0.to_string(), &["format.ctd is not run", "× 7"]);
     project.write("data/secret/testdata.yaml", "input_validator_flags: \"1\"\n");
     assert_says(&check(&project, 1).1, &["secret/1: the validator input_validators/n.c rejects"]);
+}
+
+#[test]
+fn a_checker_that_never_looks_at_the_output_is_a_fault() {
+    let project = Project::with_sum(2);
+    project.write("solutions/sum.c", sum()).write("testcases/sum/problem.toml", "checker = 'check.sh'");
+    let reading = |file: &str| format!("read a b < $1; [ \"$(cat {file})\" = $((a + b)) ]");
+    project.write("testcases/sum/check.sh", reading("$3"));
+    assert_says(&check(&project, 1).1, &["accepts both nonsense", "INPUT OUTPUT ANSWER"]);
+    check(project.write("testcases/sum/check.sh", reading("$2")), 0);
+}
+
+#[test]
+fn a_wrong_solution_with_every_point_is_a_fault() {
+    let project = Project::new();
+    project
+        .sum_cases("testcases/sum/small", 1)
+        .write("testcases/sum/problem.toml", "groups.small.points = 9");
+    project
+        .write("solutions/sum/sum.c", sum())
+        .write("solutions/sum/wrong_answer/three.c", c("puts(\"3\");"));
+    project.write("a", "2 2\n").write("b", "4\n");
+    let added = project.grader(&["add", "sum", "--input", "a", "--answer", "b"], 0);
+    assert_says(&added.stderr, &["in no group, so worth nothing: 1"]);
+    assert_says(&check(&project, 1).1, &["three.c fails on case 1, yet earns every point"]);
 }

@@ -106,6 +106,30 @@ fn a_deadlock_asks_about_flushing() {
 }
 
 #[test]
+fn what_an_interactor_did_not_flush_is_not_shown_as_said() {
+    let project = checked("interactor = 'host.c'\ntime_limit = '100ms'");
+    project
+        .write("testcases/sum/host.c", c("puts(\"1 2\");getchar();return 1;"))
+        .write("solutions/sum/sum.c", sum());
+    let graded = project.grade(&[], 1);
+    assert_says(&graded.case("sum.c").hints.concat(), &["the one that does not flush"]);
+    assert_eq!(graded.case("sum.c").evidence.as_ref().unwrap().conversation, []);
+}
+
+#[test]
+fn a_score_can_be_expected() {
+    let project = Project::new();
+    project.sum_cases("testcases/sum/small", 1).sum_cases("testcases/sum/large", 2);
+    project.write("solutions/sum/three.c", c("puts(\"3\");"));
+    let expecting =
+        |points| format!("groups.small.points = 30\ngroups.large.points = 70\nexpect.'three.c' = {points}");
+    let graded = project.write("testcases/sum/problem.toml", expecting(30)).grade(&[], 0);
+    assert_eq!(graded.solution("three.c").expected, "a score of 30");
+    let graded = project.write("testcases/sum/problem.toml", expecting(70)).grade(&[], 1);
+    assert_eq!(graded.solution("three.c").message, "expected a score of 70, but it is 30");
+}
+
+#[test]
 fn a_slow_interactor_is_not_blamed_for_a_flood() {
     let project = checked("interactor = 'host.sh'\noutput_limit = '1MiB'");
     project

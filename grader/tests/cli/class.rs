@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::kit::{Project, assert_says, repository};
+use crate::kit::{Project, assert_says, has, repository, sum, wrong};
 
 #[test]
 fn the_example_class_gets_its_scores_and_feedback() {
@@ -40,4 +40,84 @@ fn the_example_class_gets_its_scores_and_feedback() {
     for text in files.chain([log.stdout, log.stderr]) {
         assert!(!text.contains("1900000007") && !text.contains("5700000021"));
     }
+}
+
+fn class_of(cases: usize) -> Project {
+    let project = Project::with_sum(cases);
+    project.write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'");
+    project
+}
+
+#[test]
+fn whatever_was_handed_in_and_not_graded_is_named_with_its_fix() {
+    let project = class_of(1);
+    let rows = [
+        ("a/hw.zip", "unpack it (a has nothing for sum)"),
+        ("b/sum.zip", "unpack it"),
+        ("c/sum", "no ending"),
+        ("d/sum.c.txt", "rename it"),
+        ("e/sum.docx", "a document"),
+        ("f/hw/sum.c", "{author}/**/{problem}*.*"),
+        ("g/sum/Main.c", "{author}/{problem}/**"),
+        ("h/sum (1).c", "another version of sum"),
+        ("i/sun.c", "did you mean `sum`"),
+        ("loose.zip", "unpack it"),
+        ("loose.c", "no pattern"),
+    ];
+    for name in rows.iter().map(|row| row.0).chain(["h/sum.c", "h/util.c", "h/notes.txt", "roster.csv"]) {
+        project.write(&format!("submissions/{name}"), sum());
+    }
+    let warnings = project.grade(&[], 0).0.warnings;
+    for (name, fix) in rows {
+        let own = warnings.iter().find(|warning| warning.starts_with(&format!("submissions/{name} ")));
+        assert_says(own.unwrap_or_else(|| panic!("{name} is not in {warnings:#?}")), &[fix]);
+    }
+    assert_eq!(warnings.len(), rows.len(), "{warnings:#?}");
+
+    project.write("judge.toml", "solutions = 'flat/{author}_{problem}.*'");
+    let report = project.write("flat/a_sum.c", sum()).write("flat/b_hw.zip", "").grade(&[], 0).0;
+    assert_eq!(report.authors, ["a", "b"]);
+    assert_says(&report.warnings.concat(), &["flat/b_hw.zip", "unpack"]);
+}
+
+#[test]
+fn regrading_one_student_does_not_replace_the_reports_of_all() {
+    let project = class_of(2);
+    project.write("submissions/a/sum.c", sum()).write("submissions/b/sum.c", wrong());
+    project.grader(&["run", "--report-dir", "out"], 0);
+    let before = project.snapshot();
+    for part in [&["--solution", "b"][..], &["--case", "1"], &["--failed"], &["misspelt"]] {
+        let done = project.grader(&[&["run", "--report-dir", "out"], part].concat(), 2);
+        assert_says(&done.stderr, &["name another folder"]);
+    }
+    assert_eq!(project.snapshot(), before);
+    project.grader(&["run", "sum", "--report-dir", "out"], 0);
+    for _ in 0..2 {
+        project.grader(&["run", "--solution", "b", "--report-dir", "one"], 0);
+    }
+}
+
+#[test]
+fn a_case_that_nobody_passes_puts_its_answer_in_doubt() {
+    let project = class_of(2);
+    ["a", "b", "c"].iter().for_each(|name| _ = project.write(&format!("submissions/{name}/sum.c"), sum()));
+    project.write("testcases/sum/2.out", "5\n");
+    assert_says(&project.grader(&["run"], 0).stdout, &["nobody passes 2, though 3 solutions"]);
+    project.write("submissions/d/sum.c", crate::kit::c("puts(\"5\");"));
+    assert!(!project.grader(&["run"], 0).stdout.contains("nobody"));
+}
+
+#[test]
+fn java_finds_a_class_beside_it_and_notices_when_that_changes() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let project = class_of(1);
+    let main = "import java.util.*; public class Sum { public static void main(String[] a) {
+        Scanner in = new Scanner(System.in); System.out.println(Helper.add(in.nextInt(), in.nextInt())); } }";
+    let helper = "class Helper { static int add(int a, int b) { return a + b; } }";
+    project.write("submissions/a/Sum.java", main).write("submissions/a/Helper.java", helper);
+    assert_eq!(project.grade(&[], 0).verdicts(), "Sum.java AC");
+    project.write("submissions/a/Helper.java", helper.replace('+', "-"));
+    assert_eq!(project.grade(&[], 0).verdicts(), "Sum.java WA");
 }

@@ -91,3 +91,16 @@ fn sanitize_shows_the_line_at_fault() {
     }
     project.grade(&[], 0);
 }
+
+#[test]
+fn failed_remembers_what_a_narrower_run_left_out() {
+    let project = Project::with_sum(3);
+    project.write("solutions/sum/a.c", wrong()).write("solutions/sum/b.c", wrong()).grader(&["run"], 1);
+    project.write("solutions/sum/a.c", sum()).grader(&["run", "--solution", "a.c", "--case", "2"], 0);
+    let graded = project.grade(&["--failed"], 1);
+    assert_eq!([graded.cases("a.c"), graded.cases("b.c")], ["1 AC, 3 AC", "1 WA, 2 WA, 3 WA"]);
+    assert_eq!(project.grade(&["--failed"], 1).verdicts(), "b.c WA");
+    std::fs::remove_file(project.root.join("solutions/sum/b.c")).unwrap();
+    project.grader(&["run"], 0);
+    assert_says(&project.grader(&["run", "--failed"], 2).stderr, &["nothing failed"]);
+}

@@ -282,3 +282,63 @@ fn everyone_in_a_class_is_listed() {
     std::fs::remove_file(project.root.join("class/s1/SUM.cc")).unwrap();
     assert_eq!(project.grade(&[], 0).0.authors, ["s1", "s2", "s3", "s4"]);
 }
+
+#[test]
+fn no_pair_of_files_is_dropped_in_silence() {
+    let project = Project::with_sum(1);
+    project
+        .write("solutions/sum.c", sum())
+        .write("testcases/sum/I.2", "1 1\n")
+        .write("testcases/sum/O.2", "5\n");
+    project.write("testcases/sum/q3.txt", "1 1\n").write("testcases/sum/r3.txt", "5\n");
+    let graded = project.grade(&[], 1);
+    assert_eq!(graded.cases("sum.c"), "1 AC, 2 WA");
+    assert_says(&graded.0.warnings.concat(), &["q3.txt", "r3.txt", "NAME.in"]);
+    project.write("a", "2 2\n").write("b", "4\n").grader(&["add", "sum", "--input", "a", "--answer", "b"], 0);
+    assert_eq!(project.grade(&[], 1).cases("sum.c"), "1 AC, 2 WA, 3 AC");
+}
+
+#[test]
+fn cases_beside_several_programs_go_by_their_names() {
+    let project = Project::new();
+    project.write("a.c", sum()).write("d.c", sum());
+    for (name, answer) in [("a1", "3"), ("a-big", "3"), ("b1", "9")] {
+        project.write(&format!("{name}.in"), "1 2\n").write(&format!("{name}.out"), answer);
+    }
+    let graded = project.grader(&["test", "a.c", "--json"], 0).graded();
+    assert_eq!(graded.solution("a.c").cases.len(), 2);
+    assert_says(&graded.0.warnings.concat(), &["other programs", "b1"]);
+    assert_says(&project.grader(&["test", "d.c"], 2).stderr, &["named after other programs"]);
+    project.grader(&["test", "a.c", "."], 1);
+
+    let project = Project::new();
+    project.write("sum.c", sum()).write("brute.c", sum()).write("sum1.in", "1 2").write("sum1.out", "3");
+    project.grader(&["test", "brute.c"], 0);
+}
+
+#[test]
+fn a_solution_of_a_project_is_tested_on_its_problems_cases() {
+    let project = Project::with_sum(2);
+    project.write("solutions/sum.c", sum());
+    assert_eq!(
+        project.grader(&["test", "solutions/sum.c", "--json"], 0).graded().cases("sum.c"),
+        "1 AC, 2 AC"
+    );
+}
+
+#[test]
+fn two_folders_cannot_be_one_problem() {
+    let project = Project::new();
+    project.write("judge.toml", "testcases = '*/{problem}/test'\nsolutions = '*/{problem}/main.*'");
+    project.sum_cases("x/a/test", 1).sum_cases("y/a/test", 1).write("x/a/main.c", sum());
+    assert_says(&project.grader(&["run"], 2).stderr, &["x/a/test and y/a/test"]);
+}
+
+#[test]
+fn a_folder_past_the_depth_limit_is_an_error_and_not_a_gap() {
+    let project = Project::with_sum(1);
+    project.write("solutions/sum.c", sum()).sum_cases(&format!("testcases/sum{}", "/d".repeat(64)), 1);
+    assert_eq!(project.grade(&[], 0).solution("sum.c").cases.len(), 2);
+    project.sum_cases(&format!("testcases/sum{}", "/e".repeat(900)), 1);
+    assert_says(&project.grade(&[], 2).0.warnings.concat(), &["more than 64 folders deep"]);
+}

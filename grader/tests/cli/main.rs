@@ -14,6 +14,7 @@ mod examples;
 mod finding;
 mod generate;
 mod grading;
+mod hints;
 mod kit;
 mod languages;
 mod listen;

@@ -52,6 +52,7 @@ pub fn audit(workshop: &Workshop, root: &Path, problem: &Problem, audit: &mut Au
         }
     }
 
+    super::checker::audit(&tools, audit)?;
     let is_hidden = |name: &str| {
         !workshop.setup.options.show_hidden && authoring.hidden.iter().any(|glob| glob.matches(name))
     };

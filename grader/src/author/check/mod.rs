@@ -1,6 +1,7 @@
 //! Auditing test data.
 
 mod advice;
+mod checker;
 mod data;
 mod solutions;
 

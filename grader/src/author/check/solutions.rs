@@ -6,7 +6,7 @@ use super::Severity::{BadData, JudgeError, Note};
 use super::advice::advise;
 use super::{Audit, Catch};
 use crate::author::{Result, Setup, refuse};
-use crate::model::{CaseResult, Event, Expectation, SolutionResult, Verdict, text};
+use crate::model::{CaseResult, Event, Expectation, Scoring, SolutionResult, Verdict, text};
 use crate::run;
 use crate::suite::{Problem, Solution, Suite};
 
@@ -129,6 +129,8 @@ fn weigh(
     let names = text::some_of(unexplained.iter().map(|case| &case.name), 5);
     let caught: Vec<&CaseResult> = failed().filter(|case| case.verdict != Verdict::JudgeError).collect();
     let is_meant_to_pass = solution.expectation.is_accepted();
+    let has_groups = matches!(problem.scoring, Scoring::Groups(_));
+    let earns_everything = has_groups && result.max_score > 0.0 && result.score == result.max_score;
     match unexplained.first() {
         Some(case) if is_meant_to_pass && !result.ok => {
             audit.find(
@@ -145,6 +147,14 @@ fn weigh(
             );
         }
         _ if is_meant_to_pass || solution.expectation == Expectation::Any => {}
+        Some(_) if result.ok && earns_everything => {
+            let cause = "move a case that catches it into a group with points";
+            audit.find(
+                BadData,
+                None,
+                format!("{path} fails on case {names}, yet earns every point; {cause}"),
+            );
+        }
         _ if !result.ok && caught.is_empty() => {
             let fix = if solution.expectation.is_slow() {
                 "add a larger case"

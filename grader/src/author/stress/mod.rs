@@ -147,7 +147,11 @@ fn staged(setup: Setup, suite: &Suite, request: &Request) -> Result<Suite> {
     if let Some(path) = request.reference {
         problem.authoring.reference = Some(solution_named(suite, &problem, path)?);
     }
-    let helper = |path| Source::open(&suite.project, path, Reach::Judge);
+    let folder = problem.folder.clone();
+    let helper = |path: &Path| {
+        let among_cases = Some(folder.join(path)).filter(|there| there.exists() && !path.exists());
+        Source::open(&suite.project, among_cases.as_deref().unwrap_or(path), Reach::Judge)
+    };
     if let Some(path) = request.generator {
         problem.authoring.generator = Some(helper(path)?);
     }

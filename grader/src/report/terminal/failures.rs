@@ -35,6 +35,12 @@ pub fn sections(report: &Report, layout: &Layout) -> Vec<Vec<Line>> {
     if abridged || !rest.is_empty() {
         lines.push(Line::new(Tone::Dim, "Not every failing case is shown. `grader diff` shows them all."));
     }
+    if findings
+        .iter()
+        .any(|finding| finding.cases.iter().all(|(_, case)| case.hidden) && !finding.cases.is_empty())
+    {
+        lines.push(Line::new(Tone::Dim, "`grader diff --show-hidden` explains the hidden cases."));
+    }
     sections.push(lines);
     sections
 }

@@ -39,7 +39,10 @@ pub fn groups(problem: &ProblemResult, solutions: &[&SolutionResult], columns: u
         let mut row = vec![Line::new(Tone::Plain, shorten(label, columns * 2 / 5))];
         row.extend(heads.iter().map(
             |head| match solution.groups.iter().find(|group| group.name == head.name) {
-                Some(group) if group.verdict == Verdict::Accepted && !group.message.is_empty() => {
+                Some(group)
+                    if matches!(group.verdict, Verdict::Accepted | Verdict::PartlyCorrect)
+                        && !group.message.is_empty() =>
+                {
                     Line::new(Tone::Notice, "blocked ").with(Tone::Plain, points(group.score))
                 }
                 Some(group) => cell(points(group.score), group.verdict),

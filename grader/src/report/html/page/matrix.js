@@ -96,6 +96,6 @@ function problemCard(problem, matches, rows) {
   const list = el("ul", {});
   const more = paged(list, matches, rows, solutionRow);
   return el("section", { class: "card problem" }, head, problem.note && el("p", { class: "note dim" }, `Time limit: ${problem.note}`),
-    matches.length > 0 ? titles : el("p", { class: "note dim" }, data.personal ? "Nothing was handed in." : "No solutions."),
+    matches.length > 0 ? titles : el("p", { class: "note dim" }, data.personal ? "Nothing that could be graded was handed in." : "No solutions."),
     list, more, ...groupTable(problem, matches.map((match) => match.solution)));
 }

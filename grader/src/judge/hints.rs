@@ -1,0 +1,60 @@
+//! Likely causes of a failure that show in how the run went, and not in a diff.
+
+use std::fs;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::case::Trial;
+use crate::config::Protocol;
+use crate::model::{Verdict, text};
+use crate::process::{End, Finished};
+
+pub const EXIT_CODE: &str = "The output is right, but the exit code is not 0. End with `return 0`, \
+                             from a `main` that returns `int`.";
+const SANITIZE: &str = "--sanitize may show the line at fault.";
+const RECURSION: &str = "Python allows 1,000 nested calls. If the depth is meant, raise that with \
+                         sys.setrecursionlimit.";
+const REFUSED: &str = "When confined, a solution writes only in its working folder, reads no test data, and has no network \
+                       or shared memory. `shared` in judge.toml lets it read more.";
+const NO_FILE: &str = "It looks for a file that is not there. Read standard input, or set `input_file` if the \
+                       problem uses one.";
+
+/// `scratch` is the solution's working folder as it left it.
+pub fn of_run(trial: &Trial, verdict: Verdict, finished: &Finished, scratch: &Path) -> Option<String> {
+    let problem = trial.judge.problem;
+    let said = |words: &[&str]| words.iter().any(|word| finished.stderr.tail().contains_str(word));
+    let is_fault =
+        matches!(finished.usage.end, End::Signal(libc::SIGSEGV | libc::SIGBUS | libc::SIGILL | libc::SIGFPE));
+    let uses_streams = problem.input_file.is_none() && problem.output_file.is_none() && !problem.is_package;
+    let wrote_instead = finished.stdout_bytes == 0 && finished.usage.written.is_some();
+    let hint = match verdict {
+        Verdict::JudgeError if problem.checker.is_some() => match problem.protocol {
+            Protocol::Testlib => "A checker is called with INPUT OUTPUT ANSWER.",
+            Protocol::Icpc => "A checker is called with INPUT ANSWER FEEDBACK/, and reads the output.",
+        },
+        Verdict::WrongAnswer | Verdict::RuntimeError if uses_streams && wrote_instead => {
+            return Some(format!(
+                "It printed nothing, and wrote the file {}. Use standard input and output, or set \
+                 `input_file` and `output_file` if the problem uses files.",
+                first_file(scratch)?
+            ));
+        }
+        Verdict::RuntimeError if is_fault && trial.solution.could_be_sanitized => SANITIZE,
+        Verdict::RuntimeError if said(&["\nRecursionError"]) => RECURSION,
+        Verdict::RuntimeError if said(&["Permission denied", "Operation not permitted", "EACCES"]) => REFUSED,
+        Verdict::RuntimeError
+            if uses_streams
+                && said(&["\nFileNotFoundError", "java.io.FileNotFoundException", "ENOENT: "]) =>
+        {
+            NO_FILE
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+fn first_file(folder: &Path) -> Option<String> {
+    let name = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name()).min()?;
+    Some(text::from_bytes(name.as_encoded_bytes()))
+}
