@@ -26,6 +26,10 @@ CPP = (
     "#include <bits/stdc++.h>\nusing namespace std;\n"
     "int main(){vector<long> v(%d);cin>>v[0]>>v[1];cout<<accumulate(v.begin(),v.end(),0L)<<endl;}\n"
 )
+JAVA = (
+    "import java.util.*;\npublic class S%d{public static void main(String[] a){"
+    "Scanner in=new Scanner(System.in);System.out.println(in.nextLong()+in.nextLong());}}\n"
+)
 LEGACY_PACKAGE = "name: P\nlimits:\n  output: 64\n"
 MODERN_PACKAGE = (
     "problem_format_version: 2025-09\nname: P\nuuid: 7c0e1f5a-3b52-4d0c-8f4e-2a9d6b1c3e70\n"
@@ -170,6 +174,19 @@ def cold(project: Project, others: bool) -> list[str]:
     return [f"grader {ours}", *(project.others(compile_all, builds=True) if others else [])]
 
 
+def java(project: Project, _: bool) -> list[str]:
+    """24 Java solutions on one case from an empty cache, against just compiling them"""
+    project.add_sums(1)
+    for number in range(24):
+        project.write(f"solutions/p/S{number}.java", JAVA % number)
+    project.verify(24)
+
+    def compile_all() -> None:
+        project.call("sh", "-c", f"ls solutions/p/* | xargs -P {JOBS} -n 1 javac -d classes")
+
+    return [f"grader {ratio(project.grade_from_nothing, compile_all, 2)}"]
+
+
 def growth(project: Project, _: bool) -> list[str]:
     """20,000 tiny cases, against 2,000"""
     many, few = (Project(project.root / name, project.grader) for name in ("many", "few"))
@@ -226,7 +243,7 @@ def compare(project: Project, _: bool) -> list[str]:
 
 
 # The memory workload comes first, as a child's peak starts from that of this script.
-WORKLOADS = {workload.__name__: workload for workload in (memory, small, large, cold, growth, regrade, compare)}
+WORKLOADS = {each.__name__: each for each in (memory, small, large, cold, java, growth, regrade, compare)}
 
 
 def main() -> None:

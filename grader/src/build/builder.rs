@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::aid::Aids;
 use super::cargo::{self, Packages};
 use super::command::{BUILD_BOUNDS, run_as_user};
 use super::mentions::Library;
-use super::precompiled::Precompiled;
 use super::reach::Reaches;
 use super::toolchain::Toolchains;
 use super::{BuildFailure, Built, Tool, compile, diagnosis, overlay};
@@ -39,7 +39,7 @@ pub struct Builder<'a> {
     /// The sources that will be asked for, so that work can be shared among them.
     pub(super) expected: Vec<&'a Source>,
     pub(super) packages: Packages,
-    pub(super) precompiled: Precompiled,
+    pub(super) aids: Aids,
     pub(super) cannot_link_statically: AtomicBool,
     pub(super) on_compile: &'a (dyn Fn(&str) + Sync),
     sanitize: bool,
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
             library: Library::new(suite),
             expected: Vec::new(),
             packages: Packages::default(),
-            precompiled: Precompiled::default(),
+            aids: Aids::default(),
             cannot_link_statically: AtomicBool::new(!cfg!(target_os = "linux")),
             on_compile: &|_| {},
             sanitize: false,

@@ -3,25 +3,33 @@
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 use super::builder::{Builder, Job, LIBRARY_VARIABLES};
 use super::command::{BINARY, BUILD_BOUNDS, Values};
-use super::{BuildFailure, diagnosis, inputs, jvm, precompiled, stage};
+use super::{BuildFailure, aid, diagnosis, inputs, jvm, stage};
 use crate::cache::{Digest, Draft, Entry, Input};
 use crate::model::text;
 use crate::process::{Access, Call, Failure, Program, Stdin, Transcript, Worker};
 use crate::suite::Source;
+
+/// What a compiler is given beyond its language's command.
+#[derive(Default)]
+pub struct Extra {
+    pub words: Vec<OsString>,
+    /// A folder of the cache.
+    pub reads: Option<PathBuf>,
+}
 
 pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry, BuildFailure> {
     let language = job.language;
     if language.build.0.is_empty() {
         return Ok(builder.cache.publish(&job.key, builder.cache.draft()?, Some(Vec::new()))?);
     }
-    let header = precompiled::header_for(builder, job, worker);
+    let (mut extra, mut further_inputs) = aid::for_job(builder, job, worker).unwrap_or_default();
     (builder.on_compile)(&job.source.label);
     let is_static = !job.sanitize
         && !language.has_custom_build
@@ -32,21 +40,19 @@ pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry,
         _ => &[],
     };
     let started_at = SystemTime::now();
-    let search = header.as_ref().map(|header| ("-I", header.folder.as_path()));
-    let mut neighbours = Vec::new();
-    let compiled = match compile(builder, job, worker, &[&language.build.0, flags].concat(), search) {
+    let compiled = match compile(builder, job, worker, &[&language.build.0, flags].concat(), &extra) {
         Err(BuildFailure::Compile(said))
             if is_static && !flags.is_empty() && said.contains("cannot find -l") =>
         {
             builder.cannot_link_statically.store(true, Ordering::Relaxed);
-            compile(builder, job, worker, &language.build.0, search)
+            compile(builder, job, worker, &language.build.0, &extra)
         }
         // Not at first, as another solution called Queue.java would hide the library's class.
         Err(BuildFailure::Compile(said)) if jvm::lacks_a_neighbour(job, &said) => {
             let files = builder.library.mentioned_by(job.source, &[]);
-            neighbours.extend(files.iter().map(|file| Input::by_content(file)));
-            let search = job.source.entry.parent().map(|folder| ("-sourcepath", folder));
-            compile(builder, job, worker, &language.build.0, search)
+            further_inputs.extend(files.iter().map(|file| Input::by_content(file)));
+            extra.words.extend(["-sourcepath".into(), job.source.entry.with_file_name("").into()]);
+            compile(builder, job, worker, &language.build.0, &extra)
         }
         other => other,
     };
@@ -54,7 +60,7 @@ pub fn build(builder: &Builder, job: &Job, worker: &mut Worker) -> Result<Entry,
     if language.run.0.iter().any(|word| word.contains("{binary}")) {
         make_executable(&draft.folder().join(BINARY), &language.name)?;
     }
-    inputs.extend(header.into_iter().flat_map(|header| header.inputs).chain(neighbours));
+    inputs.extend(further_inputs);
     let is_settled = inputs::are_settled(&inputs, started_at)
         && builder.job(job.source, language)?.key.hex() == job.key.hex();
     Ok(builder.cache.publish(&job.key, draft, is_settled.then_some(inputs))?)
@@ -71,14 +77,13 @@ fn make_executable(binary: &Path, language: &str) -> Result<(), BuildFailure> {
     }
 }
 
-/// Runs one command in the project's root. Returns what it wrote, and what it read. `search` is a
-/// further option, with a folder for the compiler to look in.
+/// Runs one command in the project's root. Returns what it wrote, and what it read.
 pub fn compile(
     builder: &Builder,
     job: &Job,
     worker: &mut Worker,
     words: &[String],
-    search: Option<(&str, &Path)>,
+    extra: &Extra,
 ) -> Result<(Draft, Vec<Input>), BuildFailure> {
     let root = &builder.suite.project.root;
     let mut access = access(builder, job);
@@ -88,8 +93,7 @@ pub fn compile(
         false => Default::default(),
     };
     access.write.extend(uses_cache.then(|| cache.clone().into()));
-    let in_cache = search.filter(|(_, folder)| folder.starts_with(builder.cache.folder()));
-    access.read.extend(in_cache.map(|(_, folder)| folder.into()));
+    access.read.extend(extra.reads.clone().map(Into::into));
     builder.files_named_in(words).iter().for_each(|file| access.allow_reading(file));
 
     let (draft, finished, printed) = worker.twice(|worker| {
@@ -112,9 +116,7 @@ pub fn compile(
         if let Ok(tool) = builder.toolchains.find(&words[0]) {
             program.argv[0] = tool.path.clone().into();
         }
-        program
-            .argv
-            .extend(search.into_iter().flat_map(|(option, folder)| [option.into(), OsString::from(folder)]));
+        program.argv.extend(extra.words.iter().cloned());
         inputs::ask_for_listing(&mut program, &scratch);
         let mut call = Call { folder: Some(root.into()), ..Call::new(&Arc::new(program), BUILD_BOUNDS) };
         call.extra.allow_writing(draft.folder());

@@ -1,5 +1,6 @@
 //! From a source to a program that can be run. Builds are confined like runs, and cached by content.
 
+mod aid;
 mod assemble;
 mod builder;
 mod built;
@@ -11,7 +12,6 @@ mod inputs;
 mod jvm;
 mod mentions;
 mod overlay;
-mod precompiled;
 mod reach;
 mod shims;
 mod stage;

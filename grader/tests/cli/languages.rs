@@ -162,3 +162,22 @@ fn the_compiler_has_limits() {
     assert_says(&graded.solution("loud.script").message, &["printed more than 16 MiB"]);
     assert_says(&graded.solution("many.script").message, &["too many processes"]);
 }
+
+#[test]
+fn many_java_solutions_share_an_archive_of_the_compilers_classes() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let project = Project::with_sum(1);
+    for (name, printed) in [("a", "3"), ("b", "4"), ("c", "missing"), ("d", "1 + 2")] {
+        let main = format!(
+            "class Main {{ public static void main(String[] a) {{ System.out.println({printed}); }} }}"
+        );
+        project.write(&format!("solutions/sum/{name}.java"), main);
+    }
+    let graded = project.grade(&["-j", "1"], 1);
+    assert_eq!(graded.verdicts(), "a.java AC, b.java WA, c.java CE, d.java AC");
+    assert!(graded.solution("c.java").message.starts_with("Main.java:1: error: cannot find symbol"));
+    let mut cached = walkdir::WalkDir::new(&project.cache).into_iter().flatten();
+    assert!(cached.any(|entry| entry.file_name() == "javac.jsa"));
+}
