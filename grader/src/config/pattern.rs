@@ -1,5 +1,6 @@
 //! Path patterns with `{problem}` and `{author}` in them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::normal_form;
@@ -25,7 +26,7 @@ pub struct Pattern {
 }
 
 /// One way in which a pattern matches a path, as ranges of that path.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Capture {
     pub problem: Option<Range<usize>>,
     pub author: Option<Range<usize>>,
@@ -87,11 +88,12 @@ impl Pattern {
         Self::parse(&self.text[..end]).ok()
     }
 
-    /// Every way in which it matches the path or a folder above it. The path is in normal form.
+    /// How it matches the path or a folder above it: for each reading of the problem, with the likeliest
+    /// one of the author. The path is in normal form.
     pub fn captures(&self, path: &str) -> Vec<Capture> {
-        let mut found = Vec::new();
-        search(&self.parts, path, Capture::default(), &mut found);
-        found
+        let mut search = Search { path, tried: HashSet::new(), found: Vec::new() };
+        search.go_on(&self.parts, Capture::default());
+        search.found
     }
 }
 
@@ -106,22 +108,58 @@ fn placeholder(name: &str) -> Result<Part, String> {
     }
 }
 
-fn search(parts: &[Part], path: &str, so_far: Capture, found: &mut Vec<Capture>) {
-    let start = so_far.end;
-    let rest = &path[start..];
-    let Some((part, later)) = parts.split_first() else {
-        if rest.is_empty() || rest.starts_with('/') {
-            found.push(so_far);
+struct Search<'a> {
+    path: &'a str,
+    /// With the number of parts that were left. Without these, a long name would take hours.
+    tried: HashSet<(usize, Capture)>,
+    found: Vec<Capture>,
+}
+
+impl Search<'_> {
+    fn go_on(&mut self, parts: &[Part], so_far: Capture) {
+        let (path, start) = (self.path, so_far.end);
+        let rest = &path[start..];
+        let Some((part, later)) = parts.split_first() else {
+            if (rest.is_empty() || rest.starts_with('/')) && self.is_new(parts, &so_far) {
+                self.found.push(so_far);
+            }
+            return;
+        };
+        if !matches!(part, Part::Text(_)) && !self.is_new(parts, &so_far) {
+            return;
         }
-        return;
-    };
+        let ends = lengths(part, later, rest).into_iter().map(|length| start + length);
+        for end in ends.filter(|&end| path.is_char_boundary(end)) {
+            let mut next = Capture { end, ..so_far.clone() };
+            let slot = match part {
+                Part::Problem => Some(&mut next.problem),
+                Part::Author => Some(&mut next.author),
+                _ => None,
+            };
+            // A placeholder that is used twice stands for the same text both times.
+            if slot.is_none_or(|slot| path[slot.get_or_insert(start..end).clone()] == path[start..end]) {
+                self.go_on(later, next);
+            }
+        }
+    }
+
+    /// Another reading of the author's name is nothing new, unless the name must come again.
+    fn is_new(&mut self, parts: &[Part], so_far: &Capture) -> bool {
+        let author = so_far.author.clone().filter(|_| parts.contains(&Part::Author));
+        self.tried.insert((parts.len(), Capture { author, ..so_far.clone() }))
+    }
+}
+
+/// How much of `rest` the part can match, the likeliest first.
+fn lengths(part: &Part, later: &[Part], rest: &str) -> Vec<usize> {
     let within_name = rest.find('/').unwrap_or(rest.len());
-    let lengths: Vec<usize> = match part {
+    match part {
         Part::Text(choices) => choices
             .iter()
             .filter(|text| rest.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text)))
             .map(String::len)
             .collect(),
+        Part::Name if later.is_empty() => vec![within_name],
         Part::Name => (0..=within_name).collect(),
         Part::Folders => [0].into_iter().chain(rest.match_indices('/').map(|(slash, _)| slash + 1)).collect(),
         // `john.doe.py` is John Doe's, but `kim_1234_sum.py` is Kim's.
@@ -130,18 +168,6 @@ fn search(parts: &[Part], path: &str, so_far: Capture, found: &mut Vec<Capture>)
         }
         Part::Author => (1..=within_name).collect(),
         Part::Problem => (1..=rest.len()).collect(),
-    };
-    for end in lengths.into_iter().map(|length| start + length).filter(|&end| path.is_char_boundary(end)) {
-        let mut next = Capture { end, ..so_far.clone() };
-        let slot = match part {
-            Part::Problem => Some(&mut next.problem),
-            Part::Author => Some(&mut next.author),
-            _ => None,
-        };
-        // A placeholder that is used twice stands for the same text both times.
-        if slot.is_none_or(|slot| path[slot.get_or_insert(start..end).clone()] == path[start..end]) {
-            search(later, path, next, found);
-        }
     }
 }
 
@@ -160,6 +186,12 @@ mod tests {
         assert_eq!(problems("s/{problem}/**", "s/boj/1/a.c"), ["boj", "boj/1"]);
         assert_eq!(problems("{problem}/{problem}.{c,py}", "a/a.py"), ["a"]);
         assert!(problems("{problem}/{problem}.*", "a/b.py").is_empty());
+    }
+
+    #[test]
+    fn many_ways_to_split_a_name_give_one_match() {
+        assert_eq!(problems("{problem}/*a*a*a*a*a*a*", &format!("p/{}", "a".repeat(250))), ["p"]);
+        assert_eq!(problems("{author}*/{problem}/{author}.c", "ab1/p/ab.c"), ["p"]);
     }
 
     #[test]

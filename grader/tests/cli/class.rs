@@ -121,3 +121,15 @@ fn java_finds_a_class_beside_it_and_notices_when_that_changes() {
     project.write("submissions/a/Helper.java", helper.replace('+', "-"));
     assert_eq!(project.grade(&[], 0).verdicts(), "Sum.java WA");
 }
+
+#[test]
+fn a_folder_with_more_than_the_name_is_one_student() {
+    let project = class_of(1);
+    project
+        .write("judge.toml", "solutions = ['submissions/{author}_*/{problem}.*']")
+        .write("submissions/student 01_1234_submission_file_/sum.c", sum())
+        .write("submissions/student 02_77_submission_file_/notes.txt", "");
+    project.grader(&["run", "--report-dir", "reports"], 0);
+    let scores = project.read("reports/scores.csv");
+    assert_eq!(scores.lines().skip(1).collect::<Vec<_>>(), ["student 01,100,100", "student 02,,0"]);
+}
