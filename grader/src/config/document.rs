@@ -101,10 +101,10 @@ impl Document {
     }
 }
 
-/// Adds the nearest valid name to serde's complaint about an unknown key.
+/// Puts serde's complaint in a user's words, with the nearest valid name for an unknown key.
 fn explain(message: &str, advice: impl Fn(&str) -> Option<String>) -> String {
     if !message.starts_with("unknown field `") {
-        return message.to_owned();
+        return message.replace("expected f64", "expected a number, with no quotes or unit");
     }
     let mut quoted = message.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();

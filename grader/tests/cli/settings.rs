@@ -38,6 +38,7 @@ fn a_mistake_shows_its_file_its_line_and_the_fix() {
         ("[defaults.expect]\n\"a.c\" = \"WRONG\"", &["judge.toml:2", "WA"]),
         ("[defaults]\nhidden = [\"secret\"]", &["judge.toml:2", "matches no case"]),
         ("[defaults.groups.big]\npoints = 1", &["judge.toml:1", "matches no case"]),
+        ("[defaults.groups.1]\npoints = '1'", &["judge.toml:2", "a number, with no quotes"]),
         ("[defaults.groups.1]\npoint = 1", &["judge.toml:2", "did you mean `points`"]),
         (
             "[defaults.groups.1]\nrequires = \"2\"\n[defaults.groups.2]\nrequires = \"1\"",
