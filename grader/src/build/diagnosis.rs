@@ -7,7 +7,6 @@ use super::builder::Builder;
 use super::command::BUILD_BOUNDS;
 use crate::model::text;
 use crate::process::{Bounds, End, Finished, Stop, has_less_room, is_disk_full};
-
 use crate::suite::{Reach, Source};
 
 const MESSAGE_LINES: usize = 50;

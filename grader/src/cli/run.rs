@@ -56,7 +56,7 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
 /// Regrading one student must not replace everyone's scores and feedback.
 fn spare_class_reports(grading: &Grading, options: &Options, load: Load) -> Result<()> {
     let selection = &options.selection;
-    let is_part = selection.is_narrowed() || !selection.problems.is_empty();
+    let is_part = !selection.is_whole();
     let folder =
         grading.outputs.report_dir.as_ref().filter(|folder| is_part && folder.join("authors").is_dir());
     let Some(folder) = folder else { return Ok(()) };

@@ -1,5 +1,7 @@
 //! Settings that were added at the end of a file, and so fell into the table above them.
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use toml::de::{DeTable, DeValue};
 
@@ -10,6 +12,11 @@ pub fn keys_of<T: JsonSchema>() -> Vec<String> {
     let schema = schemars::schema_for!(T);
     let properties = schema.get("properties").and_then(|properties| properties.as_object());
     properties.into_iter().flat_map(|properties| properties.keys().cloned()).collect()
+}
+
+pub fn is_setting(key: &str) -> bool {
+    static KEYS: LazyLock<Vec<String>> = LazyLock::new(keys_of::<Settings>);
+    KEYS.iter().any(|own| own == key)
 }
 
 pub fn in_problem(document: &Document) -> Result<(), ConfigError> {
@@ -26,10 +33,9 @@ pub fn in_project(document: &Document) -> Result<(), ConfigError> {
 fn check(document: &Document, settings: &DeTable) -> Result<(), ConfigError> {
     let groups = table(settings, "groups").into_iter().flat_map(tables_in).map(|group| ("groups.…", group));
     let free = ["expect", "generate"].into_iter().filter_map(|name| Some((name, table(settings, name)?)));
-    let keys = std::cell::LazyCell::new(keys_of::<Settings>);
     for (name, inner) in free.chain(groups) {
         // In quotes, such a word is the name of a case or a solution.
-        if let Some(key) = inner.keys().find(|key| keys.iter().any(|own| own == document.spelling(key))) {
+        if let Some(key) = inner.keys().find(|key| is_setting(document.spelling(key))) {
             return Err(document.place(key).error(format!(
                 "the setting `{}` stands under [{name}]; move it up, above that table",
                 key.get_ref()

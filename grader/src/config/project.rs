@@ -144,7 +144,7 @@ fn solution_patterns(texts: &[impl AsRef<str>]) -> Result<Vec<Pattern>, String> 
 
 /// Advice for a real key that stands in the wrong table.
 fn where_it_belongs(key: &str) -> Option<String> {
-    if keys_of::<Settings>().iter().any(|own| own == key) {
+    if misplaced::is_setting(key) {
         Some("; it belongs under [defaults] or [problems.<id>]".into())
     } else if keys_of::<ProjectFile>().iter().any(|own| own == key) {
         Some("; it belongs at the top of the file, above every [table]".into())

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Report, SolutionResult, Verdict};
 
 /// By problem and path, the cases that failed; an empty set stands for all of them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failed(BTreeMap<String, BTreeMap<String, BTreeSet<String>>>);
 
 impl Failed {

@@ -89,8 +89,12 @@ fn names_a_solution(suite: &Suite, glob: &Glob) -> bool {
 
 impl Selection {
     /// Whether it leaves out solutions or cases of the problems that it names.
-    pub(crate) fn is_narrowed(&self) -> bool {
+    fn is_narrowed(&self) -> bool {
         !self.solutions.is_empty() || !self.cases.is_empty() || self.failed.is_some()
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.is_narrowed() && self.problems.is_empty()
     }
 }
 
@@ -101,8 +105,7 @@ impl<'a> Plan<'a> {
         let in_project = |glob: &String| label(&suite.project.root, glob.as_ref());
         let (mut solutions, mut cases) =
             (Filter::new(selection.solutions.iter().map(in_project)), Filter::new(&selection.cases));
-        let is_narrowed = selection.is_narrowed();
-        let is_whole = !is_narrowed && selection.problems.is_empty();
+        let (is_narrowed, is_whole) = (selection.is_narrowed(), selection.is_whole());
         let concerns_selection =
             |warning: &&String| is_whole || problems.iter().any(|problem| warning.contains(&problem.id));
         plan.warnings.extend(suite.warnings.iter().filter(concerns_selection).cloned());

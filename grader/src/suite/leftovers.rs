@@ -11,6 +11,7 @@ use crate::config::{Project, did_you_mean};
 use crate::model::text;
 
 const ARCHIVE: &str = "it is an archive; unpack it";
+const NO_PATTERN: &str = "it matches no pattern in `solutions`";
 
 impl Search {
     /// Warns of the `unused` files, each with the problem that its name is for, and gives a row to
@@ -97,7 +98,7 @@ impl Student<'_> {
             (true, ..) if !candidate.captures.is_empty() => {
                 return Some(unmatched(candidate, ids)? + &self.lack());
             }
-            (true, ..) => "it matches no pattern in `solutions`",
+            (true, ..) => NO_PATTERN,
             (false, ..) if is_archive(path) => ARCHIVE,
             (false, Some(id), _) if is_lacking(&id) && path.extension().is_none() => {
                 "it has no ending to tell its language"
@@ -117,7 +118,7 @@ impl Student<'_> {
 fn loose(project: &Project, candidate: &Candidate) -> Option<String> {
     let Candidate { name, path, source, .. } = candidate;
     let cause = match source {
-        Some(_) => "it matches no pattern in `solutions`",
+        Some(_) => NO_PATTERN,
         None => is_archive(path).then_some(ARCHIVE)?,
     };
     // Where students' folders lie in the root, so do the teacher's own files.

@@ -20,6 +20,8 @@ pub struct Marked {
     pub is_certain: bool,
 }
 
+/// Ranks below every marker word.
+const LEAST_ANSWER: Role = Role::Answer(20);
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
 fn role_of_word(word: &str) -> Option<Role> {
@@ -35,7 +37,7 @@ fn role_of_word(word: &str) -> Option<Role> {
 /// These mark a file only as its very ending.
 fn role_of_ending(ending: &str) -> Option<Role> {
     let is_answer = ["a", "sol", "ok", "res"].iter().any(|known| ending.eq_ignore_ascii_case(known));
-    role_of_word(ending).or(is_answer.then_some(Role::Answer(20)))
+    role_of_word(ending).or(is_answer.then_some(LEAST_ANSWER))
 }
 
 fn without_txt(name: &str) -> &str {
@@ -50,7 +52,7 @@ fn marker_words(name: &str) -> Vec<(Range<usize>, Role)> {
     // USACO's older archives. A lone letter marks nothing in any other name.
     match name.split_once('.').filter(|(_, number)| number.parse::<u32>().is_ok()) {
         Some(("I" | "i", _)) => return vec![(0..1, Role::Input)],
-        Some(("O" | "o", _)) => return vec![(0..1, Role::Answer(20))],
+        Some(("O" | "o", _)) => return vec![(0..1, LEAST_ANSWER)],
         _ => {}
     }
     let mut words = Vec::new();

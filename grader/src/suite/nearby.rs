@@ -7,15 +7,17 @@ use super::{Case, FoundCases, Source, Suite, find_cases, walk};
 use crate::config::{ConfigError, Project};
 use crate::model::text;
 
-/// What is nearest to the source comes first, and a folder with answers before one without.
-pub fn cases_for(
+/// What is nearest to the source comes first, and a folder with answers before one without. The
+/// project's `suite` is asked for only when nothing nearer has answers.
+pub fn cases_for<'a>(
     project: &Project,
+    suite: impl FnOnce() -> Option<&'a Suite>,
     source: &Source,
     current: &Path,
 ) -> Result<(PathBuf, FoundCases), ConfigError> {
     let beside = source.path.parent().unwrap_or(current);
     let near = [beside.join("test"), beside.join("tests"), beside.to_owned()].into_iter();
-    let of_problem = std::iter::once_with(|| folder_of_its_problem(project, source)).flatten();
+    let of_problem = std::iter::once_with(|| folder_of_its_problem(suite()?, source)).flatten();
     let mut without_answers = None;
     for folder in near.chain(of_problem).chain([current.join("test"), current.join("tests")]) {
         let found = match folder == beside {
@@ -32,10 +34,10 @@ pub fn cases_for(
     ))
 }
 
-fn folder_of_its_problem(project: &Project, source: &Source) -> Option<PathBuf> {
-    let mut problems = Suite::of_project(project.clone()).ok()?.problems.into_iter();
+fn folder_of_its_problem(suite: &Suite, source: &Source) -> Option<PathBuf> {
+    let mut problems = suite.problems.iter();
     let own = problems.find(|problem| problem.solutions.iter().any(|own| own.source.entry == source.entry));
-    own.map(|problem| problem.folder)
+    own.map(|problem| problem.folder.clone())
 }
 
 /// Sub-folders, and cases that are named after another program, may be other problems.

@@ -1,5 +1,6 @@
 //! One program and one folder of cases, with no project needed.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::{
@@ -22,6 +23,8 @@ impl Suite {
         let project = Project::load(root_around(current, beside))?;
         let source = Source::open(&project, &path, Reach::Project).map_err(ConfigError)?;
         let solution = Solution { source, author: None, expectation: Expectation::accepted() };
+        let loaded = OnceCell::new();
+        let load = || loaded.get_or_init(|| Self::of_project(project.clone())).as_ref().ok();
         let (folder, mut found) = match cases.map(real).transpose()? {
             Some(folder) if folder.is_dir() => (folder.clone(), find_cases(&project, &folder, usize::MAX)),
             Some(_) => {
@@ -29,13 +32,16 @@ impl Suite {
                     "the cases must be given as a folder; choose among them with --case".into(),
                 ));
             }
-            None => nearby::cases_for(&project, &solution.source, current)?,
+            None => nearby::cases_for(&project, load, &solution.source, current)?,
         };
 
         // Within a project, the cases keep their problem's settings, and all test data stays private.
         let has_settings = find_file(&project.root, PROJECT_FILE).is_some()
             || folder.starts_with(project.root.join("testcases"));
-        let mut suite = if has_settings { Self::of_project(project)? } else { Self::empty(project) };
+        let mut suite = match has_settings {
+            true => loaded.into_inner().unwrap_or_else(|| Self::of_project(project))?,
+            false => Self::empty(project),
+        };
         let problem = match suite
             .problems
             .iter()

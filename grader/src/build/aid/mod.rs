@@ -44,7 +44,7 @@ pub fn for_job(builder: &Builder, job: &Job, worker: &mut Worker) -> Option<(Ext
         Err(TryLockError::WouldBlock) if builder.cache.may_have(&key) => slot.lock().ok()?,
         other => other.ok()?,
     };
-    let find = || builder.cache.find(&key).or_else(|| make_if_it_pays(kind, builder, job, worker));
+    let find = || builder.cache.find(&key).or_else(|| make_if_it_pays(kind, &key, builder, job, worker));
     let aid = decided.get_or_insert_with(find).clone()?;
     Some((Extra { words: (kind.options)(&aid.folder), reads: Some(aid.folder) }, aid.inputs))
 }
@@ -60,15 +60,20 @@ fn key(builder: &Builder, job: &Job) -> Digest {
     job.tools.iter().fold(Digest::new("aid").with(recipe), |key, tool| key.with(&tool.identity))
 }
 
-fn make_if_it_pays(kind: &Kind, builder: &Builder, job: &Job, worker: &mut Worker) -> Option<Entry> {
-    let key = key(builder, job);
+fn make_if_it_pays(
+    kind: &Kind,
+    key: &Digest,
+    builder: &Builder,
+    job: &Job,
+    worker: &mut Worker,
+) -> Option<Entry> {
     let is_unbuilt = |source: &Source| {
         builder.job(source, job.language).is_ok_and(|other| !builder.cache.may_have(&other.key))
     };
     let coming = builder.expected.iter().filter(|source| (kind.serves)(source) && is_unbuilt(source));
     // Someone who edits one solution again and again gains as much as a class does.
-    let builds = builder.cache.recall(&key).unwrap_or(0) + coming.take(BUILDS_THAT_PAY).count().max(1);
-    let _ = builder.cache.remember(&key, &(builds % BUILDS_THAT_PAY));
+    let builds = builder.cache.recall(key).unwrap_or(0) + coming.take(BUILDS_THAT_PAY).count().max(1);
+    let _ = builder.cache.remember(key, &(builds % BUILDS_THAT_PAY));
     if builds < BUILDS_THAT_PAY {
         return None;
     }
@@ -78,7 +83,7 @@ fn make_if_it_pays(kind: &Kind, builder: &Builder, job: &Job, worker: &mut Worke
     let words =
         ["sh", "-c", kind.script, "{dir}", compiler].map(String::from).into_iter().chain(flags.cloned());
     let source = Source { reach: Reach::Own(job.source.entry.clone()), ..job.source.clone() };
-    let making = Job { source: &source, tools: job.tools.clone(), key, ..*job };
+    let making = Job { source: &source, tools: job.tools.clone(), key: key.clone(), ..*job };
     let (draft, mut inputs) =
         compile(builder, &making, worker, &words.collect::<Vec<_>>(), &Extra::default()).ok()?;
     inputs.retain(|input| input.path().exists());
