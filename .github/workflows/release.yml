@@ -10,12 +10,31 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    steps:
+      - name: Keep the line ends as they are
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: cargo test --locked -p batch-grader --test portable
+
   build:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     env:
@@ -27,14 +46,13 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - name: Install the tools
-        run: |
-          python3 -m venv "$RUNNER_TEMP/tools"
-          "$RUNNER_TEMP/tools/bin/pip" install -r scripts/release/requirements.txt
-          echo "$RUNNER_TEMP/tools/bin" >> "$GITHUB_PATH"
-      - run: scripts/release/build.py
-      - run: scripts/release/test_wheel.py
-      - run: scripts/release/test_archive.py
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -r scripts/release/requirements.txt
+      - run: python scripts/release/build.py
+      - run: python scripts/release/test_wheel.py
+      - run: python scripts/release/test_archive.py
       - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.runner }}
@@ -43,7 +61,7 @@ jobs:
 
   github:
     if: github.event_name == 'push'
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

@@ -12,9 +12,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from crate import NAME, PACKAGE, RELEASE_URL, REPOSITORY, VERSION
+from crate import ARCHIVE_EXTENSION, IS_WINDOWS, NAME, PACKAGE, PROGRAM, RELEASE_URL, REPOSITORY, VERSION
 
-COMPLETIONS = {"bash": "grader.bash", "zsh": "_grader", "fish": "grader.fish"}
+COMPLETIONS = {"bash": "grader.bash", "zsh": "_grader", "fish": "grader.fish", "powershell": "_grader.ps1"}
 
 
 def check_address() -> None:
@@ -32,6 +32,9 @@ def build_wheel(target: str, folder: Path) -> Path:
         command += ["--zig", "--compatibility", "manylinux_2_28"]
     # Measuring a run needs a call that macOS 10.12, Rust's default on Intel, lacks.
     environment = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": "11.0"}
+    if IS_WINDOWS:
+        # Or it would need the Visual C++ runtime to be installed.
+        environment["RUSTFLAGS"] = "-C target-feature=+crt-static"
     if not RELEASE_URL:
         environment.pop("GRADER_RELEASE_URL", None)
     subprocess.run(command, cwd=REPOSITORY, env=environment, check=True)
@@ -49,18 +52,21 @@ def build_archive(target: str, wheel: Path, folder: Path) -> Path:
     """Packs the wheel's own binary."""
     top = folder / f"{NAME}-{target}"
     (top / "completions").mkdir(parents=True)
-    grader = top / "grader"
+    grader = top / PROGRAM
     with zipfile.ZipFile(wheel) as files:
-        (member,) = (name for name in files.namelist() if name.endswith(".data/scripts/grader"))
+        (member,) = (name for name in files.namelist() if name.endswith(f".data/scripts/{PROGRAM}"))
         grader.write_bytes(files.read(member))
     grader.chmod(0o755)
     shutil.copyfile(REPOSITORY / "LICENSE", top / "LICENSE")
     subprocess.run([grader, "man", top / "man"], check=True)
     for shell, name in COMPLETIONS.items():
         (top / "completions" / name).write_bytes(subprocess.check_output([grader, "completions", shell]))
-    archive = folder / f"{top.name}.tar.gz"
-    with tarfile.open(archive, "w:gz") as tar:
-        tar.add(top, top.name, filter=without_owner)
+    archive = folder / f"{top.name}{ARCHIVE_EXTENSION}"
+    if IS_WINDOWS:
+        shutil.make_archive(str(top), "zip", folder, top.name)
+    else:
+        with tarfile.open(archive, "w:gz") as tar:
+            tar.add(top, top.name, filter=without_owner)
     return archive
 
 
@@ -78,7 +84,7 @@ def main() -> None:
         wheel = build_wheel(target, Path(scratch))
         for file in wheel, build_archive(target, wheel, Path(scratch)):
             digest = hashlib.sha256(file.read_bytes()).hexdigest()
-            (out / f"{file.name}.sha256").write_text(f"{digest}  {file.name}\n")
+            (out / f"{file.name}.sha256").write_text(f"{digest}  {file.name}\n", newline="\n")
             print(shutil.copyfile(file, out / file.name))
 
 

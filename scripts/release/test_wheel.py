@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from crate import REPOSITORY
+from crate import PROGRAM, REPOSITORY
 from newcomer import expect, install_as_a_pipeline, newcomer, stopwatch
 
 
@@ -20,7 +20,7 @@ def main() -> None:
     expect(sys.platform != "linux" or "manylinux_2_28" in wheel.name, f"{wheel.name} is not for glibc 2.28")
     with zipfile.ZipFile(wheel) as files:
         installed = [name for name in files.namelist() if ".dist-info/" not in name]
-    expect([Path(name).name for name in installed] == ["grader"], f"the wheel installs {installed}")
+    expect([Path(name).name for name in installed] == [PROGRAM], f"the wheel installs {installed}")
 
     with newcomer() as user, stopwatch("pip"):
         user.run("pip", "install", "--no-index", "--disable-pip-version-check", wheel)

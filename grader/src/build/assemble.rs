@@ -1,5 +1,6 @@
 //! From what a build wrote, or from an executable, to a command and the files that it may read.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::built::Built;
@@ -9,7 +10,7 @@ use super::failure::{BuildFailure, unreadable};
 use super::inputs::Product;
 use super::job::Job;
 use super::main_class::{self, MainClass};
-use super::toolchain::{Tool, interpreter_of, programs_of};
+use super::toolchain::{Tool, interpreter_of, programs_of, require_shell_for};
 use super::{launcher, stage};
 use crate::cache::{Digest, Witness};
 use crate::process::{Access, Os, Platform};
@@ -44,7 +45,7 @@ pub fn of_product(context: &Context, job: Job, product: &Product) -> Result<Buil
     let named = scopes.files_named_in(words);
     named.iter().for_each(|file| own.allow_reading(file));
     let in_full = |word: &String| {
-        if named.contains(&root.join(word)) && !word.starts_with('/') {
+        if named.contains(&root.join(word)) && !Path::new(word).has_root() {
             format!("{{root}}/{word}")
         } else {
             word.clone()
@@ -82,6 +83,7 @@ pub fn of_product(context: &Context, job: Job, product: &Product) -> Result<Buil
 
 pub fn of_executable(context: &Context, source: &Source) -> Result<Built, BuildFailure> {
     let (scopes, languages) = (context.scopes(), context.suite.project.languages.all());
+    require_shell_for(&source.entry, &source.label)?;
     let missing = |cause| BuildFailure::Judge(format!("the `#!` line of {} needs {cause}", source.label));
     let is_known = |name: &str| languages.iter().any(|language| programs_of(language).contains(&name));
     let interpreter = match (interpreter_of(&source.entry), &source.read_scope) {

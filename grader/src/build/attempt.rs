@@ -1,7 +1,7 @@
 //! Running a compiler once, confined.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::command::Values;
@@ -12,8 +12,7 @@ use super::read_scope::{HEADER_VARIABLES, LIBRARY_VARIABLES, folders_in};
 use super::user_tool::BUILD_BOUNDS;
 use super::{diagnosis, listing, stage, stand_in, warnings};
 use crate::cache::{Digest, Draft};
-use crate::model::text;
-use crate::process::{Access, Call, Failure, Program, Stdin, Transcript, Worker};
+use crate::process::{Access, Call, Failure, Os, Platform, Program, Stdin, Transcript, Worker};
 
 /// One way to build a source.
 #[derive(Clone, Default)]
@@ -86,8 +85,10 @@ impl Attempt {
             Ok((draft, worker.run(&call, Stdin::Bytes(&[]), &mut printed)?, printed))
         })?;
         let scratch = worker.scratch();
-        let said = text::from_bytes(&[printed.head(), finished.stderr.head()].concat());
-        let said = without_folder(&said, &scratch.join("src"));
+        let said = Os::text_from_tool(&[printed.head(), finished.stderr.head()].concat());
+        let staged = scratch.join("src");
+        let said =
+            diagnosis::without_folder(&diagnosis::without_folder(&said, &staged.join("beside")), &staged);
         if finished.usage.succeeded() {
             let is_lasting =
                 |file: &PathBuf| !file.starts_with(scratch) && !file.starts_with(context.cache.folder());
@@ -119,12 +120,6 @@ impl Attempt {
         }
         Program { argv, env, access }
     }
-}
-
-fn without_folder(said: &str, staged: &Path) -> String {
-    [staged.join("beside/"), staged.join("")]
-        .iter()
-        .fold(said.to_owned(), |said, folder| said.replace(&*folder.to_string_lossy(), ""))
 }
 
 pub fn access(context: &Context, job: &Job) -> Access {

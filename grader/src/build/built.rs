@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::command::{BINARY, Values};
+use super::command::{Values, binary_in};
 use super::toolchain::Tool;
 use crate::cache::Witness;
 use crate::config::Language;
@@ -66,7 +66,7 @@ impl Built {
     /// The one file that is the whole program, where a compiler wrote one.
     pub fn binary(&self) -> Option<PathBuf> {
         let language = self.language.as_ref().filter(|language| language.is_native())?;
-        Some(self.folder.as_ref().filter(|_| language.works_in_copy).unwrap_or(&self.values.dir).join(BINARY))
+        Some(binary_in(self.folder.as_ref().filter(|_| language.works_in_copy).unwrap_or(&self.values.dir)))
     }
 
     pub fn runnable(&self, limits: Limits) -> Runnable {

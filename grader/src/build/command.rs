@@ -1,15 +1,13 @@
 //! From a language's command to arguments and an environment.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::toolchain::{Tool, search_path};
 use crate::config::Language;
 use crate::model::{KIB, MIB};
 use crate::process::{Os, Platform};
-
-pub const BINARY: &str = "program";
 
 /// The JVM refuses a larger stack.
 const MAX_NAMED_STACK: u64 = 1024 * MIB;
@@ -65,7 +63,7 @@ impl Values {
     fn values(&self, name: &str) -> Option<Vec<OsString>> {
         Some(vec![match name {
             "source" => return Some(self.sources.iter().map(Into::into).collect()),
-            "binary" => self.dir.join(BINARY).into(),
+            "binary" => binary_in(&self.dir).into(),
             "dir" => self.dir.clone().into(),
             "root" => self.root.clone().into(),
             "cache" => self.cache.clone().into(),
@@ -81,12 +79,20 @@ impl Values {
     pub fn environment(&self, language: Option<&Language>, tools: &[Arc<Tool>]) -> Vec<(OsString, OsString)> {
         let mut env = vec![("PATH".into(), search_path(tools)), ("LANG".into(), Os::UTF8_LOCALE.into())];
         env.extend(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
-        for (name, value) in language.iter().flat_map(|language| &language.env) {
+        let is_wanted = |name: &str| language.is_some_and(|language| !language.omits(Os::DIFFERENCES, name));
+        for (name, value) in
+            language.iter().flat_map(|language| &language.env).filter(|(name, _)| is_wanted(name))
+        {
             env.retain(|(set, _)| set != name.as_str());
             env.push((name.into(), self.expand(value)));
         }
         env
     }
+}
+
+/// What `{binary}` stands for.
+pub fn binary_in(folder: &Path) -> PathBuf {
+    folder.join("program").with_extension(Os::PROGRAM_EXTENSION)
 }
 
 /// A value as one word of a shell script, whichever quotes are open after what is `written`.

@@ -5,13 +5,14 @@ use std::io::Read;
 use std::path::Path;
 
 use super::attempt::{Attempt, Outcome};
-use super::command::BINARY;
+use super::command::binary_in;
 use super::context::Context;
 use super::failure::BuildFailure;
 use super::inputs::{Finding, Product};
 use super::job::Job;
 use super::precompile::Precompiled;
-use super::{java, stage, stand_in};
+use super::{diagnosis, java, stage, stand_in};
+use crate::config::Language;
 use crate::process::{Failure, Os, Platform, Worker};
 
 pub fn build(
@@ -24,8 +25,7 @@ pub fn build(
     if language.build.0.is_empty() {
         return Product::keep(context, job, context.cache.draft(&job.key)?, Finding::default());
     }
-    let mut plain = Attempt { words: language.build.0.clone(), ..Attempt::default() };
-    plain.words.extend(language.flags_for(Os::DIFFERENCES).cloned());
+    let mut plain = Attempt { words: language.build_on(Os::DIFFERENCES), ..Attempt::default() };
     if job.sanitize {
         plain.words.extend(language.sanitize.0.iter().cloned());
     }
@@ -42,6 +42,15 @@ pub fn build(
 
     (context.on_compile)(&job.source.label);
     let mut outcome = first.run(context, job, worker)?;
+    let mut older_flag = None;
+    while let Outcome::Rejected(said) = &outcome
+        && let Some((unknown, older)) = unknown_flag(language, &first, said)
+    {
+        let words = first.words.iter_mut().chain(&mut plain.words);
+        words.filter(|word| *word == unknown).for_each(|word| word.clone_from(older));
+        older_flag = Some(older);
+        outcome = first.run(context, job, worker)?;
+    }
     if let Outcome::Rejected(said) = &outcome {
         if language.finds_classes()
             && (first.with_neighbours || java::lacks_a_neighbour(&job.source.entry, said))
@@ -64,10 +73,10 @@ pub fn build(
     }
     let (draft, mut listed, warnings) = match outcome {
         Outcome::Built(draft, listed, warnings) => (draft, listed, warnings),
-        Outcome::Rejected(said) => return Err(BuildFailure::Compile(said)),
+        Outcome::Rejected(said) => return Err(diagnosis::rejection(job, said, older_flag)),
     };
     if language.run.0.iter().any(|word| word.contains("{binary}")) {
-        make_executable(&draft.folder().join(BINARY), &language.name)?;
+        make_executable(&binary_in(&draft.folder()), &language.name)?;
     }
     // A compiler does not list what went into a precompiled header.
     if let (Some(listed), Some(shared)) = (&mut listed, shared) {
@@ -75,6 +84,17 @@ pub fn build(
     }
     let finding = if reads_anything { Finding::anything() } else { Finding::of(context, job, listed) };
     Product::keep(context, job, draft, Finding { warnings, ..finding })
+}
+
+/// A flag that the compiler itself refused, before it read any source, and what older ones take for it.
+fn unknown_flag<'a>(
+    language: &'a Language,
+    attempt: &Attempt,
+    said: &str,
+) -> Option<(&'a String, &'a String)> {
+    let line =
+        said.lines().next().filter(|line| line.split(": ").next().is_some_and(|who| !who.contains(':')))?;
+    language.older_flags.iter().find(|(flag, _)| attempt.words.contains(flag) && line.contains(*flag))
 }
 
 /// An attempt whose errors are not shown: a source outside its module, one where it lies, all in one
@@ -94,9 +114,7 @@ fn make_executable(binary: &Path, language: &str) -> Result<(), BuildFailure> {
         Ok(file) if file.is_file() && is_archive(binary) => Err(BuildFailure::Compile(
             "this is a library and no program; in Go, it must be `package main`".into(),
         )),
-        Ok(file) if file.is_file() => {
-            Os::make_executable(binary).map_err(|error| Failure::from(error).into())
-        }
+        Ok(file) if file.is_file() => Os::make_runnable(binary).map_err(|error| Failure::from(error).into()),
         Ok(_) => Err(BuildFailure::Compile("the build left something other than a regular file".into())),
         Err(_) => Err(BuildFailure::Judge(format!(
             "the `build` command of {language} succeeded but did not write {{binary}}"

@@ -69,7 +69,8 @@ impl<'a> Context<'a> {
             }
             let variables = (HEADER_VARIABLES.map(std::env::var_os), LIBRARY_VARIABLES.map(std::env::var_os));
             digest.add_value(&variables, self.root());
-            let local = ["lib", "lib64"].map(|name| Path::new(Os::LOCAL_PREFIX).join(name));
+            let prefix = Os::LOCAL_PREFIX.map(Path::new).into_iter();
+            let local = prefix.flat_map(|prefix| ["lib", "lib64"].map(|name| prefix.join(name)));
             for folder in folders_in(&LIBRARY_VARIABLES).into_iter().chain(local) {
                 digest.add(self.libraries_in(&folder));
             }

@@ -1,14 +1,16 @@
 //! Whose fault a failed build was, in a message of bounded size.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::failure::BuildFailure;
+use super::job::Job;
 use super::main_class::NO_MAIN;
 use super::user_tool::BUILD_BOUNDS;
-use crate::model::text;
+use crate::model::{slashed, text};
 use crate::process::{Bounds, Crash, Finished, Stop, has_less_room, is_disk_full};
-use crate::suite::{ReadScope, Source};
+use crate::suite::{ReadScope, Source, git_link};
 
 const MESSAGE_LINES: usize = 50;
 const MESSAGE_LINE_CHARS: usize = 300;
@@ -49,6 +51,36 @@ pub fn failure(
     BuildFailure::Compile(limit + &message(context, said))
 }
 
+/// A compiler's refusal is the source's fault, unless it shows that something else is amiss.
+pub fn rejection(job: &Job, said: String, older_flag: Option<&String>) -> BuildFailure {
+    let Job { source, language, .. } = job;
+    let is_named =
+        |file: &PathBuf| file.file_name().is_some_and(|name| said.contains(&*name.to_string_lossy()));
+    let beside = fs::read_dir(source.entry.with_file_name("")).into_iter().flatten().flatten();
+    let mut named = beside.map(|entry| entry.path()).filter(is_named).chain(source.files());
+    // Nothing in a student's own files makes their CE the judge's fault.
+    if matches!(source.read_scope, ReadScope::Own(_)) {
+    } else if let Some(link) = named.find(|file| git_link::is_link(file)) {
+        let name = link.file_name().unwrap_or_default().display();
+        return BuildFailure::Judge(format!("{name} {}", git_link::CAUSE));
+    } else if !source.label.is_ascii() && said.contains("??") && said.contains("no input files") {
+        let fix = "rename it, or turn on UTF-8 in the system's language settings";
+        return BuildFailure::Judge(format!("the compiler cannot spell the path {}; {fix}", source.label));
+    }
+    if job.sanitize && language.no_sanitizers.iter().any(|sign| said.contains(sign)) {
+        return BuildFailure::Judge("this compiler has no sanitizers; grade without --sanitize".into());
+    }
+    let note =
+        |flag| format!("\nnote: this compiler is too old for the usual standard, so it was given {flag}");
+    BuildFailure::Compile(said + &older_flag.map(note).unwrap_or_default())
+}
+
+/// Text in which paths count from a folder, however a tool separates their parts.
+pub fn without_folder(said: &str, folder: &Path) -> String {
+    let native = folder.join("").display().to_string();
+    said.replace(&native, "").replace(&slashed(&native), "")
+}
+
 /// A pattern takes every source in its folders for a solution, a library too.
 pub fn with_advice(failure: BuildFailure, source: &Source) -> BuildFailure {
     let no_main =
@@ -65,7 +97,7 @@ pub fn with_advice(failure: BuildFailure, source: &Source) -> BuildFailure {
 
 /// The start of a compiler's output, with paths from the project's root.
 pub fn message(context: &Context, said: &str) -> String {
-    let said = said.replace(&format!("{}/", context.suite.project.root.display()), "");
+    let said = without_folder(said, context.root());
     let clip = |line: &str| match line.char_indices().nth(MESSAGE_LINE_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.to_owned(),

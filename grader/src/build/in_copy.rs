@@ -12,14 +12,15 @@ use super::context::Context;
 use super::failure::{BuildFailure, unreadable};
 use super::inputs::{Finding, Product};
 use super::job::Job;
-use super::toolchain::is_in_folder;
+use super::toolchain::{is_in_folder, require_shell_for};
 use super::user_tool::BUILD_BOUNDS;
 use super::{attempt, diagnosis, overlay};
-use crate::model::text;
+use crate::model::{RealPath, text};
 use crate::process::{Access, Call, Failure, Os, Platform, Program, Stdin, Transcript, Worker};
 
-/// How the files start that a compiler writes: ELF, Mach-O, Java's classes and static libraries.
-const COMPILED: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>"];
+/// How the files start that a compiler writes: ELF, Mach-O, PE, Java's classes and static libraries.
+const COMPILED: [&[u8]; 5] =
+    [b"\x7fELF", b"MZ\x90\x00", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>"];
 /// Before any source was written, and after the times that `make` takes for invalid.
 const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
@@ -39,6 +40,9 @@ pub fn build(context: &Context, job: &Job, worker: &mut Worker) -> Result<Produc
     let [builder, runner] = [&language.build.0, &language.run.0].map(|words| own_program(words, &values));
     let started: Vec<_> = language.run.0.iter().map(|word| folder.join(values.expand(word))).collect();
     let may_be_stale = copy(job, &folder, &started)?;
+    for script in builder.iter().chain(&runner) {
+        require_shell_for(&folder.join(script), &script.display().to_string())?;
+    }
     if let Some(missing) = builder.filter(|builder| !folder.join(builder).is_file()) {
         return Err(BuildFailure::Compile(format!("there is no {} to build with", missing.display())));
     }
@@ -71,20 +75,20 @@ pub fn build(context: &Context, job: &Job, worker: &mut Worker) -> Result<Produc
             }
             finished => finished?,
         };
-        said = text::from_bytes(&[printed.head(), finished.stderr.head()].concat());
-        said = said.replace(&format!("{}/", folder.display()), "").replace(&*folder.to_string_lossy(), ".");
+        said = Os::text_from_tool(&[printed.head(), finished.stderr.head()].concat());
+        said = diagnosis::without_folder(&said, &folder).replace(&*folder.to_string_lossy(), ".");
         if !finished.usage.succeeded() {
             return Err(diagnosis::failure(context, &finished, &said, &BUILD_BOUNDS, &scratch));
         }
     }
     if let Some(runner) = runner {
         let (path, name) = (folder.join(&runner), runner.display());
-        let cause = match path.canonicalize().ok().filter(|real| real.is_file() && real.starts_with(&folder))
-        {
+        let path = if path.exists() { path } else { path.with_added_extension(Os::PROGRAM_EXTENSION) };
+        let cause = match path.real_path().ok().filter(|real| real.is_file() && real.starts_with(&folder)) {
             None if language.build.0.is_empty() => Some(format!("there is no {name} to run")),
             None => Some(format!("the build did not make {name}\n{}", diagnosis::message(context, &said))),
             Some(real) => {
-                Os::make_executable(&real).err().map(|error| format!("{name} cannot be run: {error}"))
+                Os::make_runnable(&real).err().map(|error| format!("{name} cannot be run: {error}"))
             }
         };
         cause.map_or(Ok(()), |cause| Err(BuildFailure::Compile(cause)))?;

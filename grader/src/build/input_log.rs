@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::model::RealPath;
+
 #[derive(Clone, Debug, Default)]
 pub struct InputLog(Arc<Mutex<HashMap<PathBuf, Vec<PathBuf>>>>);
 
@@ -17,10 +19,10 @@ impl InputLog {
     pub(super) fn record(&self, entry: &Path, inputs: Option<Vec<PathBuf>>) {
         let Some(mut inputs) = inputs else { return drop(self.lock().remove(entry)) };
         // A compiler spells a path with `..`, and through links.
-        let real = |path: &PathBuf| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let real = |path: &PathBuf| Some(path.parent()?.real_path().ok()?.join(path.file_name()?));
         let mut all: Vec<PathBuf> = inputs.iter().filter_map(real).collect();
         inputs.retain(|path| path.is_symlink());
-        all.extend(inputs.iter().flat_map(|link| link.canonicalize()));
+        all.extend(inputs.iter().flat_map(|link| link.real_path()));
         self.lock().insert(entry.to_owned(), all);
     }
 

@@ -257,7 +257,7 @@ fn rival_headers(context: &Context, job: &Job, local: &BTreeSet<PathBuf>, read: 
     let own = job.source.header_folders.iter().map(|folder| job.source.path.join(folder));
     folders.extend(own.map(|folder| folder.strip_prefix(context.root()).unwrap_or(&folder).to_owned()));
     folders.extend(folders_in(&HEADER_VARIABLES));
-    folders.insert(Path::new(Os::LOCAL_PREFIX).join("include"));
+    folders.extend(Os::LOCAL_PREFIX.map(|prefix| Path::new(prefix).join("include")));
     let mut names: HashSet<&Path> = HashSet::new();
     for file in read {
         let mut rest = file.components();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::diagnosis;
 use super::failure::{BuildFailure, unreadable};
 use crate::cache::Cache;
 use crate::suite::{ReadScope, Source};
@@ -59,9 +60,7 @@ pub fn name_in_copy(source: &Source, file: &Path) -> PathBuf {
 /// A compiler's words about the copy, as if they were about the program's own files.
 pub fn without_folder(failure: BuildFailure, copy: &Source) -> BuildFailure {
     match failure {
-        BuildFailure::Compile(said) => {
-            BuildFailure::Compile(said.replace(&format!("{}/", copy.path.display()), ""))
-        }
+        BuildFailure::Compile(said) => BuildFailure::Compile(diagnosis::without_folder(&said, &copy.path)),
         other => other,
     }
 }

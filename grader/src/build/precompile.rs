@@ -87,17 +87,24 @@ fn make_if_it_pays(
     (context.on_compile)(&recipe.name);
     let compiler = job.tools.first()?.path.to_str()?;
     let flags = flags_of(recipe, job).into_iter();
-    let words =
-        ["sh", "-c", &recipe.script, "{dir}", compiler].map(String::from).into_iter().chain(flags.cloned());
+    let words = ["sh", "-c", &recipe.script, "{dir}", compiler].map(String::from).into_iter().chain(flags);
     let attempt = Attempt { words: words.collect(), ..Attempt::default() };
     let Outcome::Built(draft, listed, _) = attempt.run(context, job, worker).ok()? else { return None };
     Product::keep(context, job, draft, Finding::of_precompiled(context, job, listed)?).ok()
 }
 
-fn flags_of<'a>(recipe: &Precompile, job: &Job<'a>) -> Vec<&'a String> {
-    let own = job.language.build.0.iter().skip(1).take_while(|word| **word != recipe.flags_end_at);
-    let own = own.chain(job.language.flags_for(Os::DIFFERENCES));
-    own.chain(job.language.sanitize.0.iter().filter(|_| job.sanitize)).collect()
+fn flags_of(recipe: &Precompile, job: &Job) -> Vec<String> {
+    let mut words = job.language.build_on(Os::DIFFERENCES);
+    let mut of_source = job.language.build.0.iter().skip_while(|word| **word != recipe.flags_end_at);
+    let start = words.iter().position(|word| *word == recipe.flags_end_at).unwrap_or(words.len());
+    words.drain(
+        start..start + of_source.by_ref().filter(|word| !job.language.omits(Os::DIFFERENCES, word)).count(),
+    );
+    words
+        .into_iter()
+        .skip(1)
+        .chain(job.language.sanitize.0.iter().filter(|_| job.sanitize).cloned())
+        .collect()
 }
 
 fn serves(recipe: &Precompile, source: &Source) -> bool {

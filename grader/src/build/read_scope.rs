@@ -14,6 +14,7 @@ use globset::Glob;
 
 use super::toolchain::Tool;
 use crate::config::Language;
+use crate::model::{RealPath, slashed};
 use crate::process::{Access, Os, Platform, Remainder};
 use crate::suite::{ReadScope, Source, Suite};
 
@@ -41,7 +42,7 @@ impl<'a> ReadScopes<'a> {
     /// `own_folders` are the grader's.
     pub fn new(suite: &'a Suite, own_folders: &[&Path]) -> Self {
         let home = std::env::home_dir()
-            .and_then(|home| home.canonicalize().ok())
+            .and_then(|home| home.real_path().ok())
             .filter(|home| home.parent().is_some());
         let mut closed: BTreeSet<PathBuf> =
             own_folders.iter().map(|folder| folder.to_path_buf()).chain(home.clone()).collect();
@@ -97,7 +98,7 @@ impl<'a> ReadScopes<'a> {
 
     /// A program's own files.
     pub fn allow_own(&self, source: &Source, access: &mut Access) {
-        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or(path.to_owned());
         let path = real(&source.path);
         let beside = path.parent().filter(|folder| !self.is_too_wide(folder));
         let is_covered =
@@ -136,7 +137,7 @@ impl<'a> ReadScopes<'a> {
         let installed = tools.iter().flat_map(|tool| tool.installation(&general));
         let home = self.home.as_deref().unwrap_or(Path::new("/nonexistent")).to_string_lossy();
         let patterns = language.into_iter().flat_map(|language| {
-            language.reads.iter().cloned().chain([Os::settings_of(&language.name).display().to_string()])
+            language.reads.iter().cloned().chain(Os::settings_of(&language.name).map(slashed))
         });
         let listed = patterns.flat_map(|pattern| {
             expand(&root.join(pattern.replace("{home}", &home).replace("~/", &format!("{home}/"))))
@@ -147,7 +148,7 @@ impl<'a> ReadScopes<'a> {
     /// The folders outside the project that these variables name.
     pub fn libraries(&self, variables: &[&str]) -> Vec<PathBuf> {
         let folders = folders_in(variables).into_iter().filter(|folder| folder.is_absolute());
-        let real = folders.filter_map(|folder| folder.canonicalize().ok());
+        let real = folders.filter_map(|folder| folder.real_path().ok());
         real.filter(|folder| !folder.starts_with(&self.suite.project.root) && !self.is_too_wide(folder))
             .collect()
     }
@@ -217,5 +218,5 @@ fn expand(pattern: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(pattern.with_file_name("")).into_iter().flatten().flatten();
         paths.extend(entries.filter(|entry| glob.is_match(entry.file_name())).map(|entry| entry.path()));
     }
-    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    paths.iter().filter_map(|path| path.real_path().ok()).collect()
 }

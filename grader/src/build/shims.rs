@@ -13,15 +13,37 @@ const LOCAL_CHOICES: &str = "rust-toolchain rust-toolchain.toml .python-version 
                              .ruby-version .tool-versions mise.toml .mise.toml";
 const GLOBAL_CHOICES: [&str; 3] = [".rustup/settings.toml", ".config/mise/config.toml", ".tool-versions"];
 
-/// The real program behind a path; for a shim that leads nowhere, what its manager says of that.
+/// The real program behind a path. The error continues the program's name.
 pub fn resolve(path: &Path, root: &Path, cache: &Cache, launcher: &Launcher) -> Result<PathBuf, String> {
-    let Some(manager) = manager_of(path) else { return Ok(path.to_owned()) };
+    match (manager_of(path), Os::question_for(path)) {
+        (_, Some(question)) => ask_itself(path, question, root, launcher)
+            .ok_or_else(|| format!("which was not found ({} only stands in for it)", path.display())),
+        (Some(manager), None) => ask_manager(manager, path, root, cache, launcher)
+            .map_err(|cause| format!("whose chosen version was not found ({cause})")),
+        (None, None) => Ok(path.to_owned()),
+    }
+}
+
+fn ask_itself(path: &Path, question: &[&str], root: &Path, launcher: &Launcher) -> Option<PathBuf> {
+    let argv = [path.into()].into_iter().chain(question.iter().map(OsString::from)).collect();
+    let (finished, printed) = run_as_user(launcher, argv, root, BUILD_BOUNDS).ok()?;
+    Some(Os::path_from_bytes(&printed)).filter(|real| finished.usage.succeeded() && real.is_absolute())
+}
+
+fn ask_manager(
+    manager: PathBuf,
+    path: &Path,
+    root: &Path,
+    cache: &Cache,
+    launcher: &Launcher,
+) -> Result<PathBuf, String> {
     let key = choice(path, root);
     if let Some(known) = cache.recall::<OsString>(&key).map(PathBuf::from).filter(|known| known.exists()) {
         return Ok(known);
     }
     let name = manager.file_name().unwrap_or_default().display().to_string();
-    let argv = vec![manager.into(), "which".into(), path.file_name().unwrap_or_default().into()];
+    let tool = if Os::PROGRAM_EXTENSION.is_empty() { path.file_name() } else { path.file_stem() };
+    let argv = vec![manager.into(), "which".into(), tool.unwrap_or_default().into()];
     let (finished, printed) =
         run_as_user(launcher, argv, root, BUILD_BOUNDS).map_err(|_| format!("{name} could not be asked"))?;
     let real = Os::path_from_bytes(printed.trim_ascii());
@@ -38,7 +60,7 @@ pub fn resolve(path: &Path, root: &Path, cache: &Cache, launcher: &Launcher) -> 
 /// rustup, pyenv, asdf, mise, Volta and their like all answer `MANAGER which PROGRAM`.
 fn manager_of(path: &Path) -> Option<PathBuf> {
     let folder = path.parent()?;
-    let rustup = folder.join("rustup");
+    let rustup = folder.join("rustup").with_extension(Os::PROGRAM_EXTENSION);
     if Stamp::of(&rustup).is_some() && Stamp::of(&rustup) == Stamp::of(path) {
         return Some(rustup);
     }

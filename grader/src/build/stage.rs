@@ -11,7 +11,8 @@ use super::java;
 use super::job::Job;
 use super::source_text::{MAX_SOURCE_BYTES, normalise, text_of};
 use crate::config::{Inputs, Staging};
-use crate::process::Access;
+use crate::model::{RealPath, slashed_bytes};
+use crate::process::{Access, Os, Platform};
 use crate::suite::{Outline, Source};
 
 /// A normalised copy is kept in the build's output, as an interpreter has to run it from there.
@@ -139,7 +140,7 @@ pub fn neighbours(job: &Job, access: &Access, folder: &Path) -> io::Result<[OsSt
     let entry = &job.source.entry;
     let may_read = |file: &Path| {
         let is_small = file.metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_SOURCE_BYTES);
-        is_small && file.canonicalize().is_ok_and(|real| access.readable().any(|top| real.starts_with(top)))
+        is_small && file.real_path().is_ok_and(|real| access.readable().any(|top| real.starts_with(top)))
     };
     let mut files: Vec<PathBuf> =
         fs::read_dir(entry.with_file_name(""))?.flatten().map(|file| file.path()).collect();
@@ -183,6 +184,6 @@ fn from_root(root: &Path, file: &Path) -> PathBuf {
     let path = file.strip_prefix(root).unwrap_or(file);
     match path.as_os_str().as_encoded_bytes().first() {
         Some(b'-' | b'@' | b'+') => Path::new(".").join(path),
-        _ => path.to_owned(),
+        _ => Os::path_from_bytes(&slashed_bytes(path)),
     }
 }

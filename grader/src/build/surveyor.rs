@@ -13,6 +13,7 @@ use super::read_scope::{HEADER_VARIABLES, LIBRARY_VARIABLES, ReadScopes};
 use super::survey::{MAX_ENTRIES, Survey, Surveys, View};
 use super::toolchain::{Tool, interpreter_of};
 use crate::config::Language;
+use crate::model::RealPath;
 use crate::process::{Access, Os, Platform};
 use crate::suite::{Problem, ReadScope, Source, Suite, is_clutter};
 
@@ -67,7 +68,7 @@ impl<'a> Surveyor<'a> {
         let view = view_of_run(source);
         let mut paths = self.own_paths(source);
         let mut problems = vec![problem];
-        let real = source.path.canonicalize().unwrap_or_default();
+        let real = source.path.real_path().unwrap_or_default();
         let lies_in =
             |other: &Problem| source.path.starts_with(&other.folder) || real.starts_with(&other.folder);
         if view == View::Contents {

@@ -7,10 +7,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::failure::BuildFailure;
 use super::shims;
 use crate::cache::{Cache, Digest, Named, Stamp};
 use crate::config::Language;
-use crate::process::{Launcher, Os, Platform};
+use crate::model::RealPath;
+use crate::process::{Launcher, Os, Platform, Shell};
+
+const NO_SHELL: &str = "a Unix shell, which Windows lacks";
+const IN_WSL: &str = "grade it in WSL";
 
 /// A compiler or an interpreter.
 #[derive(Debug)]
@@ -35,8 +40,8 @@ pub struct Toolchains<'a> {
 pub fn programs_of(language: &Language) -> Vec<&str> {
     let firsts = [&language.build, &language.run].into_iter().filter_map(|command| command.0.first());
     let is_installed = |name: &&str| !(name.contains('{') || language.works_in_copy && is_in_folder(name));
-    let mut names: Vec<&str> =
-        firsts.chain(&language.needs).map(String::as_str).filter(is_installed).collect();
+    let needs = language.needs.iter().filter(|name| !language.omits(Os::DIFFERENCES, name));
+    let mut names: Vec<&str> = firsts.chain(needs).map(String::as_str).filter(is_installed).collect();
     names.dedup();
     names
 }
@@ -53,7 +58,8 @@ impl<'a> Toolchains<'a> {
 
     pub fn of(&self, language: &Language) -> Result<Vec<Arc<Tool>>, String> {
         let missing = |cause: String| {
-            let fix = match language.install.as_str() {
+            let fix = match language.install_on(Os::DIFFERENCES) {
+                _ if cause.ends_with(NO_SHELL) => IN_WSL.into(),
                 _ if language.works_in_copy => "install it, or change the problem's `build` or `run`".into(),
                 "" => format!("install it, or change [languages.{}] in judge.toml", language.name),
                 install => format!("install it with {install}"),
@@ -71,22 +77,24 @@ impl<'a> Toolchains<'a> {
 
     fn locate(&self, name: &str) -> Result<Tool, String> {
         let not_found = || format!("`{name}`, which was not found");
-        let candidates =
-            which::which_in_all(name, std::env::var_os("PATH"), self.root).map_err(|_| not_found())?;
+        // What Windows has by these names is a door to WSL, or a shell that spells paths in its own way.
+        if Os::SHELL != Shell::Unix && ["sh", "bash"].iter().any(|shell| Path::new(name).ends_with(shell)) {
+            return Err(NO_SHELL.into());
+        }
+        let on_path = |name| which::which_in_all(name, std::env::var_os("PATH"), self.root);
+        let candidates = Os::names_of(name).into_iter().flat_map(on_path).flatten();
         // A compiler cache cannot write its own folder from here, and would hide the compiler's version.
         let is_wrapper =
-            |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") && name != "ccache");
+            |path: &Path| path.real_path().is_ok_and(|real| real.ends_with("ccache") && name != "ccache");
         let usable = candidates.filter(|path| !is_wrapper(path));
         let mut refusal = None;
         let path = usable
             .map(|path| shims::resolve(&path, self.root, self.cache, self.launcher))
             .find_map(|real| real.map_err(|cause| _ = refusal.get_or_insert(cause)).ok());
-        let path = path.ok_or_else(|| {
-            refusal.map_or_else(not_found, |cause| {
-                format!("`{name}`, whose chosen version was not found ({cause})")
-            })
-        })?;
-        let real = path.canonicalize().map_err(|_| not_found())?;
+        let path =
+            path.ok_or_else(|| refusal.map_or_else(not_found, |cause| format!("`{name}`, {cause}")))?;
+        // The Store's programs can be started, but not opened.
+        let real = path.real_path().unwrap_or(path.clone());
         // A compiler's binary holds its version, so its content says more than `--version` would, and is
         // the same on a fresh CI machine.
         let identity = Digest::new("tool").with_value(&Named(&real), self.root).with(self.content_of(&real));
@@ -133,8 +141,7 @@ impl Tool {
                 || folder.ends_with(".cargo")
         };
         let mut paths = vec![self.real.clone()];
-        for folder in
-            [&self.path, &self.real].into_iter().filter_map(|path| path.parent()?.canonicalize().ok())
+        for folder in [&self.path, &self.real].into_iter().filter_map(|path| path.parent()?.real_path().ok())
         {
             let prefix = folder.parent().filter(|_| folder.ends_with("bin"));
             match prefix {
@@ -153,13 +160,22 @@ impl Tool {
 /// A `PATH` on which these tools find each other and the system's programs.
 pub fn search_path(tools: &[Arc<Tool>]) -> OsString {
     let own = tools.iter().filter_map(|tool| tool.path.parent());
+    let usual = Os::command_folders();
     let (system, other): (Vec<&Path>, Vec<&Path>) =
-        own.partition(|folder| Os::COMMAND_FOLDERS.iter().any(|usual| folder == usual));
+        own.partition(|folder| usual.iter().any(|usual| folder == usual));
     let mut folders = Vec::new();
-    for folder in other.into_iter().chain(system).chain(Os::COMMAND_FOLDERS.iter().map(Path::new)) {
+    for folder in other.into_iter().chain(system).chain(usual.iter().map(PathBuf::as_path)) {
         folders.extend((!folders.contains(&folder)).then_some(folder));
     }
-    std::env::join_paths(folders).unwrap_or_else(|_| Os::COMMAND_FOLDERS.join(":").into())
+    std::env::join_paths(folders).or_else(|_| std::env::join_paths(&usual)).unwrap_or_default()
+}
+
+/// Fails for a `#!` script on a system that cannot start one.
+pub fn require_shell_for(file: &Path, name: &str) -> Result<(), BuildFailure> {
+    if Os::SHELL != Shell::Unix && interpreter_of(file).is_some() {
+        return Err(BuildFailure::Judge(format!("the script {name} needs {NO_SHELL}; {IN_WSL}")));
+    }
+    Ok(())
 }
 
 /// The program that a script's `#!` line names, looking through `env`.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 
 use super::digest::Digest;
+use crate::model::slashed_bytes;
 
 /// A path in a key.
 #[derive(Serialize)]
@@ -18,7 +19,8 @@ impl Digest {
     pub fn add_value(&mut self, value: &(impl Serialize + ?Sized), root: &Path) -> &mut Self {
         let mut encoded = Vec::new();
         let root = root.join("");
-        let formatter = FromRoot(root.as_os_str().as_encoded_bytes());
+        let root = slashed_bytes(&root);
+        let formatter = FromRoot(&root);
         // A key that was cut short would pass for that of another value.
         value
             .serialize(&mut serde_json::Serializer::with_formatter(&mut encoded, formatter))

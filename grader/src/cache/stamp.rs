@@ -1,12 +1,11 @@
 //! Noticing that a file has changed, without reading it.
 
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::process::{Os, Platform};
+use crate::process::{Os, Platform, Times};
 
 /// Differs after any write to a file, even one that keeps its size and puts its time back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,17 +33,12 @@ impl Moment {
 
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
-        path.metadata().ok().as_ref().map(Self::from)
+        let Times { size, modified, changed } = Os::times(path).ok()?;
+        Some(Self { size, modified, changed: Moment(changed) })
     }
 
     pub fn is_after(&self, moment: Moment) -> bool {
         self.changed >= moment
-    }
-}
-
-impl From<&Metadata> for Stamp {
-    fn from(file: &Metadata) -> Self {
-        Self { size: file.len(), modified: Os::modified(file), changed: Moment(Os::changed(file)) }
     }
 }
 

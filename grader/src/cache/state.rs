@@ -5,11 +5,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use etcetera::base_strategy::{BaseStrategy, choose_base_strategy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checked::{read_checked, write_checked};
 use super::digest::Digest;
+use crate::model::RealPath;
 use crate::process::{Durability, Os, Platform, write_atomically};
 
 const FOLDER_VARIABLE: &str = "GRADER_STATE_DIR";
@@ -37,7 +39,7 @@ pub struct State {
 impl State {
     /// The state that goes with a cache. One that is not the user's usual cache has its own beside it.
     pub(super) fn new(cache: &Path, is_usual: bool) -> Self {
-        let users = path_in("XDG_STATE_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/state")));
+        let users = choose_base_strategy().ok().and_then(|user| user.state_dir());
         let folder = match (path_in(FOLDER_VARIABLE), users) {
             (Some(named), _) => named,
             (None, Some(users)) if is_usual => users.join("grader"),
@@ -119,7 +121,7 @@ fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or(path.to_owned());
     let real = |above: &Path| {
         let below = path.strip_prefix(above).ok()?;
-        Some(above.canonicalize().ok()?.components().chain(below.components()).collect())
+        Some(above.real_path().ok()?.components().chain(below.components()).collect())
     };
     path.ancestors().find_map(real).unwrap_or(path)
 }

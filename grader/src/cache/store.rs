@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::digest::Digest;
 use super::state::{State, path_in};
+use crate::model::RealPath;
 use crate::process::{Os, Platform};
 
 const FOLDER_VARIABLE: &str = "GRADER_CACHE_DIR";
@@ -55,7 +56,7 @@ impl Cache {
     pub fn open(folder: &Path) -> Result<Self, CacheError> {
         let open = || {
             fs::create_dir_all(folder)?;
-            let store = folder.canonicalize()?.join(STORE);
+            let store = folder.real_path()?.join(STORE);
             remove_unless_in_use(&folder.join(OLD_STORE));
             // Builds show students' sources and the judge's programs.
             Os::create_private_folder(&store)?;
@@ -133,5 +134,5 @@ pub(super) fn ignore_unsupported(locked: io::Result<()>) -> io::Result<()> {
 
 /// Marks something as just used.
 pub(super) fn touch(path: &Path) {
-    let _ = File::open(path).and_then(|file| file.set_modified(std::time::SystemTime::now()));
+    let _ = Os::touch(path);
 }

@@ -15,14 +15,14 @@ impl Cache {
     /// Removes what has gone unused for longest, until the rest fits. Does nothing when this run
     /// added nothing, or while another grader is running.
     pub fn trim(self, max_bytes: u64) {
-        if self.has_grown.load(Ordering::Relaxed) && self.lock.try_lock().is_ok() {
+        if self.has_grown.load(Ordering::Relaxed) && self.lock_alone().is_ok() {
             let _ = self.shrink_to(max_bytes);
         }
     }
 
     /// Removes everything, and says how many bytes that was.
     pub fn clear(self) -> Result<u64, CacheError> {
-        let locked = match self.lock.try_lock() {
+        let locked = match self.lock_alone() {
             Err(TryLockError::WouldBlock) => return Err(CacheError::InUse),
             locked => locked.map_err(io::Error::from),
         };
@@ -31,6 +31,12 @@ impl Cache {
 
     pub fn size(&self) -> u64 {
         size_of(&self.store) + size_of(self.state.folder())
+    }
+
+    /// Windows does not turn a shared lock into an exclusive one.
+    fn lock_alone(&self) -> Result<(), TryLockError> {
+        let _ = self.lock.unlock();
+        self.lock.try_lock()
     }
 
     fn shrink_to(&self, max_bytes: u64) -> io::Result<u64> {

@@ -13,6 +13,7 @@ use super::error::{ClassError, Outcome, Result, refuse, save};
 use super::patterns;
 use crate::build::programs_of;
 use crate::config::{Language, PROJECT_FILE};
+use crate::model::RealPath;
 use crate::model::text::{count, some_of};
 use crate::process::{Os, Platform};
 use crate::suite::{Problem, ReadScope, SUBMISSIONS, Suite, holds_a_report, label};
@@ -152,7 +153,7 @@ impl Autograder<'_> {
             let words = language.build.0.iter().chain(&language.run.0).chain(&language.reads);
             let named =
                 words.map(|word| root.join(word.trim_start_matches("-I").trim_start_matches("{root}/")));
-            paths.extend(named.filter_map(|path| path.canonicalize().ok()).filter(|path| {
+            paths.extend(named.filter_map(|path| path.real_path().ok()).filter(|path| {
                 language.is_changed && !language.works_in_copy && path.starts_with(root) && path != root
             }));
         }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::config::ConfigError;
+use crate::model::RealPath;
 use crate::process::{Durability, write_atomically};
 
 /// Why nothing was done.
@@ -43,7 +44,7 @@ pub fn refuse<T>(cause: impl Into<String>) -> Result<T> {
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let saved = std::path::absolute(path).and_then(|whole| {
         std::fs::create_dir_all(whole.with_file_name(""))?;
-        write_atomically(&whole.canonicalize().unwrap_or(whole), Durability::Ordinary, write)
+        write_atomically(&whole.real_path().unwrap_or(whole), Durability::Ordinary, write)
     });
     saved.map_err(ClassError::at("write", path))
 }

@@ -9,7 +9,7 @@ use super::maximum::{MAXIMUM_COLUMNS, maximum};
 use super::sheet::{Sheet, letters};
 use crate::config::did_you_mean;
 use crate::model::text::{count, decimal, some_of};
-use crate::model::{Report, StudentRecord};
+use crate::model::{RealPath, Report, StudentRecord};
 use crate::report::{Student, final_marks};
 
 /// What Canvas writes for a student who is excused, or who was not given the assignment.
@@ -61,7 +61,7 @@ impl Gradebook<'_> {
         let mut sheet = links.sheet;
         outcome.warnings.extend(keep_names_text(&mut sheet));
         if drop_what_brightspace_refuses(&mut sheet) {
-            if self.output.canonicalize().ok() == self.file.canonicalize().ok() {
+            if self.output.real_path().ok() == self.file.real_path().ok() {
                 return refuse(
                     "Brightspace's upload has no names, so -o must be another file than the gradebook",
                 );

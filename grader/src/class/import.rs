@@ -11,8 +11,8 @@ use super::roster::Roster;
 use super::unpack::Stage;
 use super::{assignment, patterns};
 use crate::config::did_you_mean;
-use crate::model::CoursePlatform;
 use crate::model::text::{count, some_of};
+use crate::model::{CoursePlatform, RealPath};
 use crate::process::Cancel;
 use crate::suite::{Receipt, Register, SUBMISSIONS, Suite};
 
@@ -53,13 +53,13 @@ impl Import<'_> {
         }
         let mut register = Register::read(&project.root)?;
         let roster = self.roster.map(Roster::read).transpose()?;
-        let beside = top.canonicalize().unwrap_or(project.root.clone());
+        let beside = top.real_path().unwrap_or(project.root.clone());
         let staging = tempfile::tempdir_in(&beside).map_err(ClassError::at("write in", &beside))?;
         let (mut stage, layout) = (Stage::new(staging.path()), Layout { only, problems: &problems });
         let (mut outcome, mut arrivals) = (Outcome::default(), Vec::<Arrival>::new());
         for path in self.downloads {
             if path
-                .canonicalize()
+                .real_path()
                 .is_ok_and(|real| top.starts_with(&real) || real.starts_with(&top) && real.is_dir())
             {
                 return refuse(format!(

@@ -10,6 +10,8 @@ use super::download::{self, Download};
 use super::error::{ClassError, Result, refuse};
 use crate::config::normal_form;
 use crate::model::{MIB, text};
+use crate::process::{Os, Platform};
+use crate::report::portable;
 use crate::suite::is_clutter;
 
 /// For each student, with what their archives hold.
@@ -126,7 +128,8 @@ impl<'a> Stage<'a> {
         {
             "has too long a path"
         } else {
-            return Some(parts.join("/").replace(char::is_control, "_"));
+            let fit = |part: &&str| Os::fault_of_name(part).map_or(part.to_string(), |_| portable(part));
+            return Some(parts.iter().map(fit).collect::<Vec<_>>().join("/").replace(char::is_control, "_"));
         };
         self.troubles.push(Trouble {
             name: format!("{written:.200}"),

@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 
 use super::unpack::{Staged, Trouble, short_digest};
+use crate::process::{Os, Platform};
 use crate::suite::{SET_ASIDE, SetAside};
 
 #[derive(Default)]
@@ -53,10 +54,14 @@ pub fn apply(
         }
         let is_untouched = now.as_ref() == before.get(name);
         if !is_untouched || fs::create_dir_all(path.with_file_name("")).is_err() {
-            let cause = "it came in after the teacher had edited, moved or deleted that file";
+            let is_twin = |other: &String| other != name && other.to_lowercase() == name.to_lowercase();
+            let cause = match files.keys().any(is_twin) && !before.contains_key(name) {
+                true => "its name differs from another only in case, which this disk does not tell apart",
+                false => "it came in after the teacher had edited, moved or deleted that file",
+            };
             update.keep(folder, name, cause, &new.file)?;
         } else {
-            fs::rename(&new.file, path)?;
+            Os::rename(&new.file, &path)?;
         }
     }
     for Trouble { name, cause, file } in troubles {
@@ -90,7 +95,7 @@ impl Update {
             flat.insert(0, '_');
         }
         fs::create_dir_all(&aside)?;
-        fs::rename(file, aside.join(&flat))?;
+        Os::rename(file, &aside.join(&flat))?;
         self.set_aside.insert(flat, SetAside { cause: cause.into(), digest });
         self.faults.push(format!("{name} is put in {SET_ASIDE}/ and is not graded: {cause}"));
         Ok(())

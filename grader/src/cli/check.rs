@@ -10,7 +10,7 @@ use super::setter::{attend, problems};
 use super::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS};
 use crate::model::text;
 use crate::report::terminal::{Detail, Layout, paragraph};
-use crate::report::{json, plain};
+use crate::report::{json, plain, symbol};
 use crate::run::Options;
 use crate::setter::check::{self, Audit, Severity};
 use crate::suite::Suite;
@@ -97,9 +97,9 @@ fn write(audits: &[Audit], layout: &Layout, out: &mut dyn Write) -> io::Result<(
 fn write_one(audit: &Audit, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let most = |usual| if layout.detail == Detail::Verbose { usize::MAX } else { usual };
     let (style, sign) = match audit.worst() {
-        Severity::Note => (AnsiColor::Green.on_default().bold(), '✓'),
-        Severity::BadData => (AnsiColor::Red.on_default().bold(), '✗'),
-        Severity::JudgeError => (AnsiColor::Yellow.on_default().bold(), '!'),
+        Severity::Note => (AnsiColor::Green.on_default().bold(), symbol("✓")),
+        Severity::BadData => (AnsiColor::Red.on_default().bold(), symbol("✗")),
+        Severity::JudgeError => (AnsiColor::Yellow.on_default().bold(), "!"),
     };
     writeln!(out, "{style}{sign} {}{style:#}: {}", plain(&audit.id), text::count(audit.cases, "case"))?;
     let mut item =

@@ -8,7 +8,8 @@ use super::{Context, SUCCESS};
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
-  grader completions bash > ~/.local/share/bash-completion/completions/grader")]
+  grader completions bash > ~/.local/share/bash-completion/completions/grader
+  grader completions powershell | Out-String | Invoke-Expression")]
 pub struct Arguments {
     /// The shell
     #[arg(ignore_case = true)]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::console::Console;
+use crate::model::RealPath;
 use crate::process::{Cancel, Host};
 
 pub const SUCCESS: u8 = 0;
@@ -32,5 +33,5 @@ pub fn enter(folder: Option<&PathBuf>) -> Result<PathBuf> {
     if let Some(folder) = folder {
         std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
     }
-    std::env::current_dir().context("cannot find the working folder")
+    std::env::current_dir().and_then(|folder| folder.real_path()).context("cannot find the working folder")
 }

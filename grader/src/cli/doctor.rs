@@ -14,7 +14,7 @@ use crate::build::{BuildFailure, Builder, programs_of};
 use crate::config::{Language, Project};
 use crate::judge::Runner;
 use crate::model::{Limits, MIB, Sandbox, text};
-use crate::process::{Confinement, Stdin, Transcript, Worker};
+use crate::process::{Confinement, Os, Platform, Stdin, Transcript, Worker};
 use crate::report::{json, pad, plain};
 use crate::run::Options;
 use crate::suite::{ReadScope, Source, Suite};
@@ -178,7 +178,7 @@ fn write(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
         (landlock > 0, format!("Landlock {landlock}")),
         (seccomp, "seccomp".into()),
         (namespaces, "namespaces".into()),
-        (portable, "process groups and resource limits".into()),
+        (portable, Os::LIMITS_ALONE.into()),
     ];
     let used: Vec<String> =
         mechanisms.into_iter().filter(|(is_used, _)| *is_used).map(|(_, name)| name).collect();

@@ -85,9 +85,9 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     let whole = match (case, named) {
         (Some(case), _) => Some(case.input.clone()),
         (_, Some(path)) if path.is_file() => Some(Data::File(context.folder.join(path))),
-        _ if needs_whole || stream.metadata()?.is_file() => {
+        _ if needs_whole || stream.metadata().is_ok_and(|found| found.is_file()) => {
             if is_typed {
-                context.console.say(PROMPT);
+                context.console.say(&prompt());
             }
             let copy = copy.insert(NamedTempFile::new()?);
             io::copy(&mut (&stream).take(MAX_INPUT_BYTES + 1), copy.as_file_mut())?;
@@ -133,7 +133,7 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
             show_warnings();
         }
         if is_typed && whole.is_none() {
-            context.console.say(PROMPT);
+            context.console.say(&prompt());
         }
         let trial = Trial {
             problem,
@@ -174,8 +174,11 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     }
 }
 
-const PROMPT: &str = "type or paste the input; Ctrl-D ends it";
 const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+fn prompt() -> String {
+    format!("type or paste the input; {} ends it", Os::END_OF_INPUT_KEYS)
+}
 
 fn open_input(path: &Path) -> io::Result<File> {
     if path.is_dir() {

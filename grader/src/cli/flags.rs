@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use crate::config::{
     CommandLine, Compare, DOUBTFUL_SECONDS, FlagOptions, Protocol, parse_size, parse_size_limit,
-    parse_time_limit, parse_tolerance,
+    parse_time_limit, parse_tolerance, split_words,
 };
 use crate::judge::{Environment, SandboxMode};
 use crate::process::Cancel;
@@ -107,13 +107,13 @@ impl Machine {
 }
 
 fn checked_words(text: &str) -> Result<String, &'static str> {
-    shlex::split(text).map(|_| text.to_owned()).ok_or("it has an unclosed quote")
+    split_words(text).map(|_| text.to_owned()).ok_or("it has an unclosed quote")
 }
 
 impl Building {
     pub fn apply(&self, options: Options) -> Options {
         let Self { time_limit, memory_limit, output_limit, sanitize, local, .. } = *self;
-        let words: Vec<String> = self.flags.iter().filter_map(|text| shlex::split(text)).flatten().collect();
+        let words: Vec<String> = self.flags.iter().filter_map(|text| split_words(text)).flatten().collect();
         let folder = std::env::current_dir().ok().filter(|_| !words.is_empty()).unwrap_or_default();
         let flags = FlagOptions { words, folder, local, for_debugger: false };
         let settings = CommandLine { flags, ..CommandLine::default() };

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use clap::Args;
+use std::path::Path;
 
 use super::flags::{Machine, Overrides};
 use super::publish::{Outputs, Publisher, failure};
 use super::{Context, last_run};
 use crate::config::ConfigError;
 
-use crate::model::{Code, Diagnostic, Report};
+use crate::model::{Code, Diagnostic, RealPath, Report, slashed};
 use crate::plan::Share;
 use crate::process::Cancel;
 use crate::run::Options;
@@ -63,12 +64,10 @@ impl Grading {
         options.selection.cases = self.case.clone();
         // A path such as `../a.cpp`, from the shell's completion, stands for that very file.
         let resolved = |glob: &String| {
-            glob.contains("../")
-                .then(|| std::fs::canonicalize(glob).ok()?.to_str().map(str::to_owned))
-                .flatten()
+            slashed(glob).contains("../").then(|| Path::new(glob).real_path().ok().map(slashed)).flatten()
         };
         options.selection.solutions =
-            self.solution.iter().map(|glob| resolved(glob).unwrap_or(glob.clone())).collect();
+            self.solution.iter().map(|glob| resolved(glob).unwrap_or(slashed(glob))).collect();
         options.selection.failed = self.failed.then(|| last_run::failures(context)).transpose()?;
         Ok(options)
     }
@@ -96,7 +95,7 @@ impl Grading {
 
     /// Old reports show answers, so no solution may read them.
     pub fn guarded(&self, mut suite: Suite) -> Suite {
-        suite.private.extend(self.outputs.report_dir.iter().filter_map(|folder| folder.canonicalize().ok()));
+        suite.private.extend(self.outputs.report_dir.iter().filter_map(|folder| folder.real_path().ok()));
         suite
     }
 
@@ -115,8 +114,7 @@ impl Grading {
     }
 
     pub fn name_commands(&self, context: &Context, report: &mut Report, repeat: Repeat) {
-        let moved =
-            context.moved_to.iter().flat_map(|folder| ["-C".to_owned(), folder.display().to_string()]);
+        let moved = context.moved_to.iter().flat_map(|folder| ["-C".to_owned(), slashed(folder)]);
         let program: Vec<String> = ["grader".to_owned()].into_iter().chain(moved).collect();
         for problem in &mut report.problems {
             for solution in &mut problem.solutions {

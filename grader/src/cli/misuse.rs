@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::portable;
 use super::publish::failure;
-use crate::model::{Code, Diagnostic};
+use crate::model::{Code, Diagnostic, RealPath};
 use crate::report::case_files::Origin;
 use crate::report::folder;
 
 pub fn record(error: &clap::Error) {
     let Some(dir) = value_of("--report-dir").filter(|_| error.use_stderr()) else { return };
     let here = value_of("-C").unwrap_or(".".into());
-    let here = here.canonicalize().unwrap_or(here);
+    let here = here.real_path().unwrap_or(here);
     let dir = here.join(dir);
     if dir.join("report.json").is_file() {
         let said = error.to_string();

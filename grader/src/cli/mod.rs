@@ -49,11 +49,15 @@ use clap::{CommandFactory, Parser};
 use self::arguments::{Arguments, Command};
 use self::console::Console;
 use self::context::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS, enter};
-use crate::process::Host;
+use crate::process::{Host, Os, Platform};
 
 /// The whole of the `grader` program.
 pub fn main() -> ExitCode {
     let host = Host::init();
+    Os::with_room_for_stack(|| execute(host))
+}
+
+fn execute(host: Host) -> ExitCode {
     let arguments = Arguments::try_parse().unwrap_or_else(|error| {
         misuse::record(&error);
         error.exit()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Project;
 use crate::judge::Environment;
-use crate::model::Report;
+use crate::model::{RealPath, Report};
 
 /// What only the terminal is told, as its reader is on this machine.
 pub struct Local {
@@ -23,8 +23,7 @@ pub fn strip(folder: &Path, report: &mut Report) -> Local {
             word.split_once('=').filter(|_| word.starts_with("--")).map_or(&*word, |(_, value)| value),
         );
         let outside = |path: &PathBuf| !path.starts_with(root) && !root.starts_with(path);
-        let spellings =
-            [named.to_owned(), named.canonicalize().unwrap_or_default()].into_iter().filter(outside);
+        let spellings = [named.to_owned(), named.real_path().unwrap_or_default()].into_iter().filter(outside);
         for path in spellings {
             paths = paths.with(path.parent().unwrap_or(&path), "…");
         }
@@ -44,7 +43,7 @@ pub fn strip(folder: &Path, report: &mut Report) -> Local {
         }
         let names = solution.repeat.iter_mut().chain([&mut solution.path]);
         names
-            .filter(|name| name.starts_with('/') || name.contains("=/"))
+            .filter(|name| name.splitn(2, '=').any(|part| Path::new(part).has_root()))
             .for_each(|name| paths.shorten(name));
     }
     local

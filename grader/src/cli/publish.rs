@@ -1,7 +1,7 @@
 //! Showing and saving a report, for every command that ends with one.
 
 use std::cell::Cell;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::{Context, IMPOSSIBLE, last_run, portable};
 use crate::cluster;
-use crate::model::{Code, Diagnostic, FORMAT, Outcome, Report};
+use crate::model::{Code, Diagnostic, FORMAT, Outcome, RealPath, Report};
 use crate::report::case_files::Origin;
 use crate::report::{baseline, folder, github, json, markdown, plain, terminal};
 
@@ -99,7 +99,7 @@ impl<'a> Publisher<'a> {
 
     /// A machine with no browser has still graded, so that is no error.
     fn open(&self, page: &Path) {
-        let (console, page) = (&self.context.console, fs::canonicalize(page).unwrap_or(page.to_owned()));
+        let (console, page) = (&self.context.console, page.real_path().unwrap_or(page.to_owned()));
         match open::that_detached(&page) {
             Ok(()) => console.say(&plain(&format!("opening {}", page.display()))),
             Err(error) => {

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::Context;
 use super::publish::{Outputs, Publisher, read_merged};
+use crate::model::RealPath;
 
 /// Show saved results again, or merge the shards of a run
 #[derive(Clone, Debug, Args)]
@@ -24,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
-    let real = |path: &PathBuf| path.canonicalize().ok();
+    let real = |path: &PathBuf| path.real_path().ok();
     let folder = arguments.outputs.report_dir.as_ref().and_then(real);
     let is_in_folder = |path: PathBuf| [Some(&*path), path.parent()].contains(&folder.as_deref());
     // A failure must not replace the very report that could not be shown.

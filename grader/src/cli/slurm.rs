@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::Context;
@@ -13,7 +13,7 @@ use crate::cache::{Cache, Digest};
 use crate::cluster::{self, Array, Ledger, Order, Status};
 use crate::judge::{Environment, SandboxMode};
 use crate::model::{Code, Diagnostic, Report, Shard, in_millis, text};
-use crate::process::Cancel;
+use crate::process::{Cancel, Os, Platform, Shell};
 use crate::report::plain;
 use crate::run::{self, Options};
 use crate::suite::Suite;
@@ -44,6 +44,10 @@ impl Slurm {
         options: &Options,
         shards: usize,
     ) -> Result<Report> {
+        ensure!(
+            Os::SHELL == Shell::Unix,
+            "--slurm does not work on Windows; run it on the cluster's login node"
+        );
         let started_at = Instant::now();
         let Some(run) = run::heading(suite, options, shards) else {
             // Nothing would run, and this says why.

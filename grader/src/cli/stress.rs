@@ -12,8 +12,8 @@ use super::given_format::GivenFormat;
 use super::setter::{attend, command};
 use super::{Context, FOUND_FAULT, IMPOSSIBLE, SUCCESS};
 use crate::config::parse_duration;
-use crate::model::{in_millis, text};
-use crate::report::{json, plain, plain_lines, terminal};
+use crate::model::{in_millis, slashed, text};
+use crate::report::{json, plain, plain_lines, symbol, terminal};
 use crate::setter::stress::{self, Counterexample, Draw, Origin, Outcome, Request, Subject};
 use crate::suite::Suite;
 
@@ -179,7 +179,7 @@ fn write_none(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let good = AnsiColor::Green.on_default().bold();
-    writeln!(out, "{good}✓ {}{good:#}: no failing input was found", plain(&outcome.solution))?;
+    writeln!(out, "{good}{} {}{good:#}: no failing input was found", symbol("✓"), plain(&outcome.solution))?;
     let (inputs, time) = (text::count(outcome.runs, "input"), text::duration(outcome.searched_for));
     writeln!(
         out,
@@ -223,7 +223,7 @@ fn write_found(
     let (mut result, input) = (found.outcome.result.clone(), text::from_bytes(&found.input));
     let alone = if result.rerun_alone { ", confirmed by a run alone" } else { "" };
     let (solution, runs) = (plain(&outcome.solution), text::count(outcome.runs, "input"));
-    writeln!(out, "{bad}✗ {solution}: {}{bad:#} after {runs}{alone}", result.verdict)?;
+    writeln!(out, "{bad}{} {solution}: {}{bad:#} after {runs}{alone}", symbol("✗"), result.verdict)?;
     if input.len() <= WHOLE_BYTES && input.lines().count() <= WHOLE_LINES {
         writeln!(out, "\n{dim}input{}{dim:#}", if input.is_empty() { " (empty)" } else { "" })?;
         plain_lines(&input).lines().try_for_each(|line| writeln!(out, "  {line}"))?;
@@ -265,7 +265,7 @@ fn repeat(arguments: &Arguments, request: &Request) -> Vec<String> {
         ("--generator", request.generator),
         ("--validator", request.validator),
     ];
-    let paths = paths.into_iter().filter_map(|(option, path)| Some((option, path?.display().to_string())));
+    let paths = paths.into_iter().filter_map(|(option, path)| Some((option, slashed(path?))));
     let max_size = request.max_size.map(|size| ("--max-size", size.to_string()));
     let duration = arguments.duration.map(|time| ("--duration", format!("{}s", time.as_secs_f64())));
     let runs = arguments.runs.map(|runs| ("--runs", runs.to_string()));

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::grading::Grading;
 use super::{Context, local};
+use crate::model::slashed;
 use crate::report::plain;
 use crate::suite::{Suite, label};
 
@@ -31,8 +32,7 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
 
 fn grade(context: &Context, arguments: &Arguments) -> Result<u8> {
     let options = arguments.grading.options(context, &[], &context.catch_signals()?)?;
-    let paths =
-        [&arguments.source].into_iter().chain(&arguments.cases).map(|path| path.display().to_string());
+    let paths = [&arguments.source].into_iter().chain(&arguments.cases).map(slashed);
     let command: Vec<String> = ["test".to_owned()].into_iter().chain(paths).collect();
     let told = RefCell::new(String::new());
     let load = || {

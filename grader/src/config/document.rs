@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{ConfigError, Place};
-use crate::model::{MIB, text};
+use crate::model::{MIB, slashed, text};
 
 const MAX_SETTINGS_BYTES: u64 = 4 * MIB;
 
@@ -33,7 +33,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path, root: &Path) -> Result<Self, ConfigError> {
-        let label = path.strip_prefix(root).unwrap_or(path).display().to_string();
+        let label = slashed(path.strip_prefix(root).unwrap_or(path));
         let text = read_text(path)
             .map_err(|error| ConfigError::in_file(&label, format!("cannot read {label}: {error}")))?;
         Ok(Self::new(path.parent().unwrap_or(root), label, text))

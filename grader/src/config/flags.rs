@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::document::path_from;
 use super::words::Words;
 use super::{ConfigError, Glob, Inputs, Language, Languages, Located, did_you_mean};
+use crate::model::{RealPath, slashed};
 
 /// The flags of C and C++ compilers whose value is a file or a folder.
 const PATH_FLAGS: [&str; 6] = ["-isystem", "-iquote", "-idirafter", "-include", "-I", "-L"];
@@ -187,8 +188,8 @@ fn from_root(language: &Language, words: &[String], folder: &Path, root: &Path) 
         };
         joined.push(named.map_or(word.clone(), |(flag, path)| {
             let path = path_from(folder, &path.replace("{root}", &root.to_string_lossy()));
-            let path = path.canonicalize().unwrap_or(path);
-            match path.strip_prefix(root).unwrap_or(&path).to_string_lossy() {
+            let path = path.real_path().unwrap_or(path);
+            match slashed(path.strip_prefix(root).unwrap_or(&path)) {
                 below if below.is_empty() => format!("{flag}."),
                 below => format!("{flag}{below}"),
             }

@@ -61,7 +61,8 @@ pub struct Language {
     pub compiles_all: bool,
     pub staging: Staging,
     pub sanitize: Words,
-    pub system_flags: BTreeMap<String, Words>,
+    pub on: BTreeMap<String, OnSystem>,
+    pub older_flags: BTreeMap<String, String>,
     pub finds_crashes: bool,
     pub flags: FlagRules,
     pub left_out: Vec<String>,
@@ -80,6 +81,7 @@ pub struct Language {
     pub standards: BTreeMap<String, Vec<String>>,
     pub no_main: Option<String>,
     pub no_bits: Option<String>,
+    pub no_sanitizers: Vec<String>,
     pub precompile: Option<Precompile>,
     pub runtime: Option<String>,
     pub sample: Option<String>,
@@ -87,6 +89,15 @@ pub struct Language {
     pub starter: Option<String>,
     pub codes: Vec<String>,
     pub on_judges: Option<OnJudges>,
+}
+
+/// What changes on a system that differs from a judge's.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OnSystem {
+    flags: Words,
+    omits: Vec<String>,
+    install: Option<String>,
 }
 
 /// The implementation on which contest judges run a language.
@@ -198,9 +209,25 @@ impl Language {
         self.staging == Staging::PublicClass && !self.has_custom_build
     }
 
-    /// What makes a build behave as on a judge, where the system differs in these ways.
-    pub fn flags_for<'a>(&'a self, differences: &'a [&str]) -> impl Iterator<Item = &'a String> {
-        differences.iter().filter_map(|name| self.system_flags.get(*name)).flat_map(|flags| &flags.0)
+    fn on<'a>(&'a self, differences: &'a [&str]) -> impl Iterator<Item = &'a OnSystem> {
+        differences.iter().filter_map(|name| self.on.get(*name))
+    }
+
+    /// The `build` command, made to behave as on a judge where the system differs in these ways.
+    pub fn build_on(&self, differences: &[&str]) -> Vec<String> {
+        if self.has_custom_build {
+            return self.build.0.clone();
+        }
+        let kept = self.build.0.iter().filter(|word| !self.omits(differences, word));
+        kept.chain(self.on(differences).flat_map(|system| &system.flags.0)).cloned().collect()
+    }
+
+    pub fn omits(&self, differences: &[&str], word: &str) -> bool {
+        self.on(differences).any(|system| system.omits.iter().any(|omitted| omitted == word))
+    }
+
+    pub fn install_on<'a>(&'a self, differences: &'a [&str]) -> &'a str {
+        self.on(differences).find_map(|system| system.install.as_deref()).unwrap_or(&self.install)
     }
 
     pub fn is_native(&self) -> bool {
@@ -264,7 +291,8 @@ impl Language {
                 || (self.inputs == Inputs::Headers && (pair[0] == "-I" || word.starts_with("-I")))
                 || flags.iter().any(|flag| flag.matches_exactly(word))
         };
-        any_matches(&self.compilers, &compiler.to_string_lossy()) && self.build.0.windows(2).all(is_plain)
+        any_matches(&self.compilers, compiler.to_string_lossy().trim_end_matches(".exe"))
+            && self.build.0.windows(2).all(is_plain)
     }
 
     fn change(&mut self, changes: LanguageSettings) -> Result<(), String> {
@@ -289,7 +317,7 @@ impl Language {
             self.has_custom_build = true;
             self.module = None;
             self.retry = None;
-            self.system_flags.clear();
+            self.older_flags.clear();
             self.precompile = None;
             if !self.has_plain_build() {
                 self.inputs = Inputs::Anything;

@@ -45,3 +45,4 @@ pub use recognition::foreign_language;
 pub use runtime::Runtime;
 pub use settings::{Compare, GroupSettings, Protocol, Settings, Shares};
 pub use suggest::{did_you_mean, is_misspelling_of};
+pub use words::split_words;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::Deserialize;
 
-use crate::model::text;
+use crate::model::{slashed, text};
 
 /// How a runtime prints a trace. `runtimes.toml` explains each field.
 #[derive(Debug, Default, Deserialize)]
@@ -58,7 +58,7 @@ impl TraceFormat {
                 self.frame.iter().flat_map(move |frame| frame.regex().captures_iter(&stderr[start..end]));
             frames.filter(is_own).filter_map(move |frame| {
                 let (file, line) = (frame.name("file")?, frame.name("line")?);
-                let text = text::from_bytes(&[file.as_bytes(), b":", line.as_bytes()].concat());
+                let text = slashed(text::from_bytes(&[file.as_bytes(), b":", line.as_bytes()].concat()));
                 Some(Found { text, offset: start + file.start() })
             })
         };

@@ -34,9 +34,18 @@ impl TryFrom<OneOrMany> for Words {
     fn try_from(written: OneOrMany) -> Result<Self, String> {
         match written {
             OneOrMany::One(text) => {
-                shlex::split(&text).map(Self).ok_or(format!("`{text}` has an unclosed quote"))
+                split_words(&text).map(Self).ok_or(format!("`{text}` has an unclosed quote"))
             }
             OneOrMany::Many(words) => Ok(Self(words)),
         }
     }
+}
+
+/// As a shell would, but the backslashes of a path such as `C:\mingw\bin` are separators.
+pub fn split_words(text: &str) -> Option<Vec<String>> {
+    let slashed = |word: &str| match word.trim_start_matches("-I").trim_start_matches("-L").as_bytes() {
+        [drive, b':', b'\\', ..] if drive.is_ascii_alphabetic() => word.replace('\\', "/"),
+        _ => word.to_owned(),
+    };
+    shlex::split(&text.split_inclusive(char::is_whitespace).map(slashed).collect::<String>())
 }

@@ -19,7 +19,7 @@ pub struct Submission {
     pub runnable: Runnable,
     /// Its file, or its folder with what was included.
     pub files: PathBuf,
-    /// Whether that is a folder of outputs, of which the program prints the one that it is given.
+    /// Whether that is a folder of outputs, so that there is nothing to run.
     pub is_outputs: bool,
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cache::Cache;
-use crate::model::{LocalPaths, MIB};
+use crate::model::{LocalPaths, MIB, RealPath};
 use crate::process::Launcher;
 
 /// How much confinement to insist on.
@@ -37,7 +37,7 @@ pub struct Environment {
 impl Environment {
     /// The folders that mean nothing on another machine.
     pub(crate) fn local_paths(&self, root: &Path) -> LocalPaths {
-        let spellings = |folder: &Path| [folder.to_owned(), folder.canonicalize().unwrap_or_default()];
+        let spellings = |folder: &Path| [folder.to_owned(), folder.real_path().unwrap_or_default()];
         let state = Cache::state_of(&self.cache_folder);
         let home = std::env::home_dir().unwrap_or_default();
         let named = [(root, ""), (&self.cache_folder, "<cache>"), (state.folder(), "<state>"), (&home, "~")];

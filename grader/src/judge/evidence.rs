@@ -9,7 +9,7 @@ use super::{TestFile, sanitizer};
 use crate::cache::Digest;
 use crate::compare;
 use crate::config::Runtime;
-use crate::model::{Evidence, Excerpt, GivenFile, MIB};
+use crate::model::{Evidence, Excerpt, GivenFile, MIB, RealPath};
 use crate::process::Transcript;
 use crate::suite::{Case, Data, Files};
 
@@ -52,7 +52,7 @@ fn given_files(context: &CaseContext) -> Vec<(String, Data)> {
     let Some(files) = &context.case.rules.files else { return Vec::new() };
     let shares_them = |other: &&Case| match (files, &other.rules.files) {
         (Files::Folder(own), Some(Files::Folder(other))) => {
-            own == other || own.canonicalize().ok() == other.canonicalize().ok()
+            own == other || own.real_path().ok() == other.real_path().ok()
         }
         (own, other) => Some(own) == other.as_ref(),
     };

@@ -6,7 +6,8 @@ use std::io::{self, BufReader, Read, Write};
 use super::context::Submission;
 use super::failure::ends_as_wanted;
 use super::{TestFile, workdir};
-use crate::process::{Bounds, Failure, Finished, Os, Platform, Stdin, Stop, Worker, open_result};
+use crate::model::RealPath;
+use crate::process::{Bounds, Failure, Finished, Stdin, Stop, Transcript, Usage, Worker, open_result};
 use crate::suite::{Case, Io, Problem};
 
 const COPY_BYTES: usize = 128 << 10;
@@ -34,15 +35,14 @@ pub fn execute(
             problem.id
         )));
     }
+    if solution.is_outputs {
+        return hand_in(case, solution, output);
+    }
     let streams = Io::default();
-    let io = problem.task.io().filter(|_| !solution.is_outputs).unwrap_or(&streams);
+    let io = problem.task.io().unwrap_or(&streams);
     let mut prepared = workdir::prepare(problem, case, solution, worker)?;
     let call = &mut prepared.call;
     let mut stdin = input.stdin()?;
-    let names = &case.rules.output_names;
-    let handed_in = || names.iter().map(|name| solution.files.join(name)).find(|file| file.exists());
-    let handed_in = solution.is_outputs.then(handed_in);
-    call.args.extend(handed_in.clone().map(|file| file.unwrap_or(Os::NULL_DEVICE.into()).into()));
     if let Some(name) = &io.input_file {
         let path = worker.place(name);
         call.bounds.disk += File::create(&path)
@@ -61,8 +61,7 @@ pub fn execute(
         finished.usage.stop = Some(Stop::Disk);
     }
     let Some(name) = io.output_file.as_ref().filter(|_| ends_as_wanted(&finished.usage, &case.rules)) else {
-        let missing_file = (handed_in == Some(None)).then(|| format!("holds no {}", names.join(" or ")));
-        return Ok(Execution { finished, bounds: call.bounds, missing_file });
+        return Ok(Execution { finished, bounds: call.bounds, missing_file: None });
     };
     let missing_file = match open_result(&worker.scratch().join(name)) {
         Some(file) => {
@@ -75,4 +74,19 @@ pub fn execute(
         None => Some(format!("did not write the file {name}")),
     };
     Ok(Execution { finished, bounds: call.bounds, missing_file })
+}
+
+/// In an output-only task nothing runs. A link out of the folder does not count, as it could lead to the answer.
+fn hand_in(case: &Case, solution: &Submission, output: &mut dyn Write) -> Result<Execution, Failure> {
+    let (names, folder) = (&case.rules.output_names, solution.files.real_path()?);
+    let mut files = names.iter().filter_map(|name| folder.join(name).real_path().ok());
+    let file = files.find(|file| file.starts_with(&folder)).and_then(|file| open_result(&file));
+    let (bounds, missing_file) = (solution.runnable.call().bounds, file.is_none());
+    let bytes = file.map_or(Ok(0), |file| io::copy(&mut file.take(bounds.output + 1), output))?;
+    let usage = Usage { stop: (bytes > bounds.output).then_some(Stop::Output), ..Usage::default() };
+    Ok(Execution {
+        finished: Finished { usage, stdout_bytes: bytes, stderr: Transcript::default() },
+        bounds,
+        missing_file: missing_file.then(|| format!("holds no {}", names.join(" or "))),
+    })
 }

@@ -55,6 +55,7 @@ pub fn of_run(
             ));
         }
         Verdict::MemoryLimit if finished.usage.filled_stack => STACK,
+        Verdict::RuntimeError if finished.usage.end.crash() == Some(Crash::StackOverflow) => STACK,
         Verdict::RuntimeError if is_fault && solution.could_be_sanitized => SANITIZE,
         Verdict::RuntimeError | Verdict::WrongAnswer
             if let Some(hint) = Runtime::all().find_map(|own| own.hint(stderr)) =>

@@ -8,7 +8,7 @@ use super::{Environment, Judge, SandboxMode, Slot, nonsense};
 use crate::build::{BuildFailure, Builder, Built, InputLog};
 use crate::cache::Cache;
 use crate::model::Sandbox;
-use crate::process::{Cancel, Confinement, Host, Launcher, Worker};
+use crate::process::{Cancel, Confinement, Host, Launcher, Os, Platform, Worker};
 use crate::suite::{Problem, ReadScope, Solution, Source, Suite};
 
 /// Why nothing can be graded on this machine as it is.
@@ -213,7 +213,7 @@ impl<'a> Runner<'a> {
         ];
         let open: Vec<&str> = open.into_iter().filter(|(held, _)| !held).map(|(_, risk)| risk).collect();
         let lacks = match confinement {
-            Confinement { portable: true, .. } => "the sandbox needs Linux 5.13 or later",
+            Confinement { portable: true, .. } => Os::WHY_UNCONFINED,
             Confinement { seccomp: false, .. } => "this system has no seccomp filters",
             Confinement { landlock: 0, .. } => "this system has no Landlock",
             Confinement { shows_secrets: true, .. } => {
@@ -227,9 +227,7 @@ impl<'a> Runner<'a> {
 
 fn way_to_confine(confinement: Confinement) -> &'static str {
     match confinement {
-        Confinement { portable: true, .. } => {
-            "Grade on Linux: on a Mac, in a Linux virtual machine or container that has Landlock (`grader doctor` tells)"
-        }
+        Confinement { portable: true, .. } => Os::WAY_TO_LINUX,
         Confinement { seccomp: false, .. } => {
             "Grade on a host or in a container that lets programs use seccomp"
         }

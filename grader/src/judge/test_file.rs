@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::process::{Buffer, Failure, Os, Platform, Stdin};
-use crate::suite::Data;
+use crate::suite::{Data, git_link};
 
 /// A file up to this size is read whole.
 const SMALL_BYTES: u64 = 256 << 10;
@@ -90,6 +90,8 @@ impl TestFile {
         Os::read_exact_at(&file, &mut bytes, 0)?;
         if bytes.starts_with(LFS_POINTER) {
             return Err(io::Error::other("it is only a pointer of Git LFS; run `git lfs pull`"));
+        } else if git_link::is_link_with(path, &bytes) {
+            return Err(io::Error::other(format!("it {}", git_link::CAUSE)));
         }
         Ok(Self::of(Content::Bytes(bytes), metadata.len(), Some(path)))
     }

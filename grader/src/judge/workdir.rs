@@ -151,7 +151,8 @@ pub fn link_into(files: &Path, target: &Path) -> Result<u64, Failure> {
             let link = target.join(original.file_name().unwrap_or_default());
             if link.symlink_metadata().is_err() {
                 Os::link(&original, &link)?;
-                bytes += link.symlink_metadata()?.len();
+                let made = WalkDir::new(&link).follow_root_links(false).into_iter().flatten();
+                bytes += made.filter_map(|entry| entry.metadata().ok()).map(|found| found.len()).sum::<u64>();
             }
         }
         Ok(bytes)

@@ -1,12 +1,15 @@
 //! Taking the folders of one machine out of text that is read on another.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use std::sync::OnceLock;
 
 use regex::bytes::{Captures, Regex};
 
-use super::{Report, Verdict};
+use super::{Report, Verdict, slashed};
+
+/// Programs on Windows print either separator, and double a backslash in quotes.
+const SEPARATOR: &str = if MAIN_SEPARATOR == '/' { "/" } else { r"(?:/|\\{1,2})" };
 
 /// Folders, each with what is written in its place.
 #[derive(Clone, Debug, Default)]
@@ -24,20 +27,20 @@ impl LocalPaths {
     /// Adds every folder whose path is `start` and then a match of the regular expression `rest`.
     pub fn with_all_like(mut self, start: &Path, rest: &str, name: &'static str) -> Self {
         if start.is_absolute() && start.parent().is_some() {
-            let start = regex::escape(&start.components().collect::<PathBuf>().to_string_lossy());
-            self.folders.push((start + rest, name));
+            let start = regex::escape(&slashed(start.components().collect::<PathBuf>()));
+            self.folders.push(((start + rest).replace('/', SEPARATOR), name));
             self.folders.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
         }
         Self { pattern: OnceLock::new(), ..self }
     }
 
     pub fn shortened<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        if self.folders.is_empty() || !text.contains(&b'/') {
+        if self.folders.is_empty() || memchr::memchr2(b'/', MAIN_SEPARATOR as u8, text).is_none() {
             return Cow::Borrowed(text);
         }
         let Some(pattern) = self.pattern.get_or_init(|| {
             let folders: Vec<_> = self.folders.iter().map(|(folder, _)| format!("({folder})")).collect();
-            let end = r"(?-u:/|\.?(?:[^\w.\x80-\xFF-]|$))";
+            let end = format!(r"(?-u:{SEPARATOR}|\.?(?:[^\w.\x80-\xFF-]|$))");
             Regex::new(&format!("(?:file://)?(?:{})({end})", folders.join("|"))).ok()
         }) else {
             return Cow::Borrowed(text);
@@ -53,7 +56,7 @@ impl LocalPaths {
             match folder.filter(|_| !is_inside) {
                 None => whole.as_bytes().to_vec(),
                 Some(((_, ""), _)) => {
-                    if end == b"/" {
+                    if end.first().is_some_and(|byte| is_separator(char::from(*byte))) {
                         Vec::new()
                     } else {
                         [b".", end].concat()

@@ -1,4 +1,4 @@
-//! The words that every other module shares. No I/O happens here.
+//! The words that every other module shares. It opens no file.
 
 mod case_files;
 mod comparison;
@@ -28,7 +28,7 @@ pub use expects::Expects;
 pub use limits::{CLOSE_TO_LIMIT, KIB, Limits, MIB, Margins, in_millis};
 pub use local_paths::LocalPaths;
 pub use look_alikes::look_alikes;
-pub use paths::as_path;
+pub use paths::{RealPath, as_path, is_device_name, slashed, slashed_bytes};
 pub use results::{
     CaseResult, Change, Changes, Coverage, FORMAT, GroupResult, MarkChange, ProblemResult, Report, Sandbox,
     Shard, SolutionResult,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::Glob;
+use crate::model::RealPath;
 use crate::suite::{Problem, Solution, Suite};
 
 /// A command's arguments, told apart.
@@ -59,11 +60,11 @@ pub fn leads_to(path: &Path, solution: &Solution) -> bool {
 
 /// A link keeps its own name, as it does when solutions are found.
 fn real(path: &Path) -> Option<PathBuf> {
-    let target = path.canonicalize().ok()?;
+    let target = path.real_path().ok()?;
     Some(
         path.parent()
             .zip(path.file_name())
-            .and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)))
+            .and_then(|(folder, name)| Some(folder.real_path().ok()?.join(name)))
             .unwrap_or(target),
     )
 }

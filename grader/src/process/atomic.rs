@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::{Os, Platform};
+
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// What should be left of a file if the machine goes down just after it was written.
@@ -34,6 +36,8 @@ pub fn write_atomically(
         Durability::Ordinary => {}
         Durability::Synced => draft.as_file().sync_all()?,
     }
-    draft.persist(path)?;
+    let mut draft = draft.into_temp_path();
+    Os::rename(&draft, path)?;
+    draft.disable_cleanup(true);
     Ok(())
 }

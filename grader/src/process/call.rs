@@ -87,6 +87,8 @@ pub enum Crash {
     Other,
     /// It wrote to a pipe that had no reader left.
     BrokenPipe,
+    /// Where the system tells it from an invalid access.
+    StackOverflow,
 }
 
 /// Why a program was stopped, or which bound it turned out to have exceeded.
@@ -102,7 +104,7 @@ pub enum Stop {
     Dismissed,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub end: End,
     pub stop: Option<Stop>,
@@ -136,6 +138,12 @@ impl Access {
 impl Call {
     pub fn new(program: &Arc<Program>, bounds: Bounds) -> Self {
         Self { program: program.clone(), args: Vec::new(), bounds, extra: Access::default(), folder: None }
+    }
+}
+
+impl Default for End {
+    fn default() -> Self {
+        Self::Exit(0)
     }
 }
 

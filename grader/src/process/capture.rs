@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Seek, Write};
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use tempfile::NamedTempFile;
 
+use super::line_ends::LineEnds;
 use super::message::{Order, Reply};
 use super::platform::Stream;
 use super::{Call, Failure, Os, Platform, Stop, Transcript, Usage, Worker, has_less_room, is_disk_full};
@@ -38,25 +39,26 @@ pub(super) struct Outlet {
     pub total_bytes: u64,
     /// When end of file was seen.
     pub closed_at: Option<Instant>,
+    line_ends: LineEnds,
 }
 
 impl Outlet {
     pub fn new() -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         Os::never_wait_on(Stream::Reader(&reader))?;
-        Ok((Self { reader, total_bytes: 0, closed_at: None }, writer))
+        Ok((Self { reader, total_bytes: 0, closed_at: None, line_ends: LineEnds::default() }, writer))
     }
 
     /// Passes on what is there now. True when there may be more.
     pub fn pump(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<bool> {
-        match self.reader.read(buffer) {
+        match Os::read_now(&self.reader, buffer) {
             Ok(0) => {
                 self.closed_at.get_or_insert_with(Instant::now);
                 Ok(false)
             }
             Ok(length) => {
-                self.total_bytes += length as u64;
-                sink.write_all(&buffer[..length]).map(|()| length == buffer.len())
+                self.total_bytes += self.line_ends.pass(&buffer[..length], sink)?;
+                Ok(length == buffer.len())
             }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
             Err(error) => Err(error),
@@ -65,6 +67,7 @@ impl Outlet {
 
     pub fn drain(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<()> {
         while self.pump(buffer, sink)? {}
+        self.total_bytes += self.line_ends.finish(sink)?;
         Ok(())
     }
 }
@@ -173,6 +176,8 @@ impl Worker<'_> {
                 break usage;
             }
             let spooled = spool.map_or(Ok(0), |file| file.metadata().map(|found| found.len()))?;
+            // Up to half of it may be carriage returns that do not count.
+            let spooled = if Os::PRINTS_CRLF { spooled / 2 } else { spooled };
             if spooled + out.total_bytes + err.total_bytes > call.bounds.output
                 && !std::mem::replace(&mut told_to_stop, true)
             {
@@ -183,7 +188,7 @@ impl Worker<'_> {
         err.drain(&mut self.buffer, &mut stderr)?;
         if let Some(mut spool) = spool {
             spool.rewind()?;
-            out.total_bytes = io::copy(&mut BufReader::with_capacity(self.buffer.len(), spool), stdout)?;
+            out.total_bytes = LineEnds::copy(spool, &mut self.buffer, stdout)?;
             // A file's size is bounded too, which is how the system stops such a program.
             if out.total_bytes > call.bounds.output && usage.stop == Some(Stop::Disk) {
                 usage.stop = Some(Stop::Output);
@@ -199,6 +204,7 @@ impl Worker<'_> {
         stdout_bytes: u64,
         stderr: Transcript,
     ) -> Result<Finished, Failure> {
+        usage.end = Os::in_light_of(usage.end, stderr.tail());
         self.scratch_is_used |= usage.written.is_some();
         self.last_output_bytes = stdout_bytes + stderr.total_bytes;
         usage.stop =

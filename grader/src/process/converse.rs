@@ -5,7 +5,7 @@
 //! The exception is an interactor that closes its output and runs on: that is meant as end of file.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
 use super::capture::{Outlet, PATIENCE};
@@ -102,8 +102,8 @@ impl<'a, 'l> Side<'a, 'l> {
         if self.usage.is_some() {
             self.backlog.clear();
         }
-        while let (Some(stdin), false) = (&mut self.stdin, self.backlog.is_empty()) {
-            let Ok(length) = stdin.write(self.backlog.as_slices().0) else { break };
+        while let (Some(stdin), false) = (&self.stdin, self.backlog.is_empty()) {
+            let Ok(length) = Os::write_now(stdin, self.backlog.as_slices().0) else { break };
             self.backlog.drain(..length);
         }
     }

@@ -34,8 +34,9 @@ impl Feed {
     pub fn start(source: File) -> io::Result<Self> {
         let progress = Arc::new(Mutex::new(Progress::default()));
         let shared = progress.clone();
-        let end = if source.is_terminal() {
-            let (keys, terminal) = Os::open_terminal()?;
+        let end = if source.is_terminal()
+            && let Some((keys, terminal)) = Os::open_terminal()?
+        {
             std::thread::Builder::new().spawn(move || relay(source, keys, true, &shared))?;
             End::Terminal(terminal)
         } else {

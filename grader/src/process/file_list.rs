@@ -6,6 +6,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use crate::model::slashed;
+
 const OPENING: &str = "# Written by grader, which may replace these files.\n";
 
 /// Each file's digest, by its path from the list's folder.
@@ -28,8 +30,8 @@ impl FileList {
 
     /// Whether `file` is the list in `folder`, or on it.
     pub fn covers(&self, folder: &Path, file: &Path) -> bool {
-        let below = file.strip_prefix(folder).ok().and_then(Path::to_str);
-        below.is_some_and(|below| below == Self::NAME || self.0.contains_key(below))
+        let below = file.strip_prefix(folder).map(slashed);
+        below.is_ok_and(|below| below == Self::NAME || self.0.contains_key(&below))
     }
 }
 

@@ -11,7 +11,7 @@ use super::cores::Cores;
 use super::message::{Reply, Setup};
 use super::platform::Channel;
 use super::{Cancel, Confinement, Os, Platform, Secrets, remove_tree, worker};
-use crate::model::Sandbox;
+use crate::model::{RealPath, Sandbox};
 
 const WORKER_ARGUMENT: &str = "__worker";
 /// Leaves mechanisms unused, to show or test what a weaker system does.
@@ -68,7 +68,7 @@ impl Launcher {
             cores: Os::cores(),
         };
         let temporary = std::env::temp_dir();
-        let folder = temporary.canonicalize().and_then(|real| {
+        let folder = temporary.real_path().and_then(|real| {
             tempfile::Builder::new()
                 .prefix(Self::FOLDER_PREFIX)
                 .disable_cleanup(true)

@@ -1,10 +1,11 @@
 //! Folders that a program wrote, and which may hold anything.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Seek};
 use std::path::Path;
 
-use super::{Os, Platform};
+use super::line_ends::LineEnds;
+use super::{Buffer, Os, Platform};
 use crate::model::MIB;
 
 pub(super) const SCRATCH: &str = "scratch";
@@ -27,14 +28,16 @@ pub(super) fn used(folder: &Path) -> Option<u64> {
             }
             Err(_) => return Some(u64::MAX),
         };
-        for (entry, metadata) in
-            listing.flatten().filter_map(|entry| entry.metadata().ok().map(|found| (entry, found)))
+        // On Windows, a listing has the size that a file had when it was last closed.
+        let paths = listing.flatten().map(|entry| entry.path());
+        for (path, metadata) in
+            paths.filter_map(|path| path.symlink_metadata().ok().map(|found| (path, found)))
         {
             entries += 1;
             if entries > MAX_ENTRIES || depth > MAX_DEPTH {
                 return Some(u64::MAX);
             } else if metadata.is_dir() {
-                pending.push((entry.path(), depth + 1));
+                pending.push((path, depth + 1));
             } else {
                 bytes = bytes.saturating_add(metadata.len());
             }
@@ -80,9 +83,19 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
 }
 
 /// Opens a file that a program was to write. A link does not count: it could lead to the answer.
-pub fn open_result(path: &Path) -> Option<File> {
+pub fn open_binary_result(path: &Path) -> Option<File> {
     let file = Os::open_without_following(path).ok()?;
     file.metadata().is_ok_and(|metadata| metadata.is_file()).then_some(file)
+}
+
+/// The same for a text, which gets the line ends that it would have on a judge.
+pub fn open_result(path: &Path) -> Option<File> {
+    let file = open_binary_result(path)?;
+    if !Os::PRINTS_CRLF {
+        return Some(file);
+    }
+    let mut copy = tempfile::tempfile().ok()?;
+    LineEnds::copy(file, &mut Buffer::default(), &mut copy).and_then(|_| copy.rewind()).ok().map(|()| copy)
 }
 
 /// Whether a program's failure to write here could be the disk's fault.

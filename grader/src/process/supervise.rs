@@ -64,7 +64,10 @@ pub fn to_its_end(
     ];
     let stop = stop?.or(exceeded.into_iter().find_map(|(exceeded, stop)| exceeded.then_some(stop)));
     // Between two samples, a stack can grow from below the bound to its own end.
-    let met_its_end = memory + STACK_SLACK >= bounds.stack && total.end.crash() == Some(Crash::InvalidAccess);
+    let met_its_end = match total.end.crash() {
+        Some(Crash::InvalidAccess) => memory + STACK_SLACK >= bounds.stack,
+        cause => cause == Some(Crash::StackOverflow),
+    };
     let filled_stack =
         stop == Some(Stop::Memory) && (met_its_end || stack.is_some_and(|bytes| bytes > bounds.memory / 2));
     Ok(Usage { end: total.end, stop, cpu, wall, starved, memory, filled_stack, written })

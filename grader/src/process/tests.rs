@@ -106,7 +106,7 @@ fn cancelling_stops_a_guarded_reader() {
 
 #[test]
 fn readiness_is_told_by_position_and_a_pipe_never_blocks() {
-    let ((mut quiet, _writer), (spoken, mut writer)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    let ((quiet, _writer), (spoken, mut writer)) = (io::pipe().unwrap(), io::pipe().unwrap());
     writer.write_all(b"x").unwrap();
     let watched = [
         None,
@@ -117,5 +117,5 @@ fn readiness_is_told_by_position_and_a_pipe_never_blocks() {
     ];
     assert_eq!(Os::ready(watched, Duration::ZERO).unwrap(), [false, false, true, false, true]);
     Os::never_wait_on(Stream::Reader(&quiet)).unwrap();
-    assert_eq!(quiet.read(&mut [0]).unwrap_err().kind(), io::ErrorKind::WouldBlock);
+    assert_eq!(Os::read_now(&quiet, &mut [0]).unwrap_err().kind(), io::ErrorKind::WouldBlock);
 }

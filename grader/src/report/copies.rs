@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::files::{naming, save};
 use crate::model::KeptFile;
-use crate::process::FileList;
+use crate::process::{FileList, Os, Platform};
 
 pub fn remove_listed(folder: &Path) -> io::Result<()> {
     let Some(list) = FileList::of(folder) else { return Ok(()) };
@@ -50,7 +50,7 @@ pub fn put_in_place(new: &Path, folder: &Path, files: &[(String, String)]) -> io
     save(&folder.join(FileList::NAME), |out| write!(out, "{list}"))?;
     files.iter().try_for_each(|(path, _)| {
         let to = folder.join(path);
-        let moved = fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::rename(new.join(path), &to));
+        let moved = fs::create_dir_all(to.with_file_name("")).and_then(|()| Os::rename(&new.join(path), &to));
         moved.map_err(|error| naming(&to, error))
     })
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::text::spelling;
+use crate::model::is_device_name;
 use crate::process::{Durability, write_atomically};
 
 /// Leaves room for a suffix within the 255 bytes that file systems allow.
@@ -33,15 +34,5 @@ pub fn portable(name: &str) -> String {
     let short = name.char_indices().take_while(|(at, _)| *at < NAME_BYTES);
     let name: String = short.map(|(_, c)| if allowed(c) { c } else { '_' }).collect();
     let name = name.trim_matches(['.', ' ']);
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_device = matches!(
-        stem.as_bytes(),
-        b"" | b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    if is_device { format!("_{name}") } else { name.to_owned() }
+    if name.is_empty() || is_device_name(name) { format!("_{name}") } else { name.to_owned() }
 }

@@ -8,6 +8,7 @@ use super::case_files::{self, Origin};
 use super::files::{naming, save};
 use super::{class, handouts, html, json, junit, markdown, marks, spreadsheet};
 use crate::model::{Code, Diagnostic, Report};
+use crate::process::{Os, Platform};
 
 pub const REPORT: &str = "report.json";
 pub const PAGE: &str = "index.html";
@@ -89,7 +90,7 @@ fn keep_marks(report: &mut Report, dir: &Path, code: Code, cause: &str) -> io::R
     report.add([Diagnostic::new(code, message)]);
     let kept = dir.join(REPORT_OF_MARKS);
     if !kept.exists() && earlier_marks(dir).is_some() {
-        fs::rename(dir.join(REPORT), &kept).map_err(|error| naming(&kept, error))?;
+        Os::rename(&dir.join(REPORT), &kept).map_err(|error| naming(&kept, error))?;
     }
     Ok(())
 }

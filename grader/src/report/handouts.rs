@@ -8,7 +8,8 @@ use walkdir::WalkDir;
 
 use super::files::{naming, opens_with, save};
 use super::{authors, gradescope, html, spreadsheet};
-use crate::model::Report;
+use crate::model::{RealPath, Report};
+use crate::process::{Os, Platform};
 
 pub const SCORES: &str = "scores.csv";
 const AUTHORS: &str = "authors";
@@ -24,7 +25,7 @@ pub fn are_in(dir: &Path) -> bool {
 /// The whole new set is made aside and then renamed into place, so a failure leaves the old one.
 pub fn replace(report: &Report, dir: &Path) -> io::Result<()> {
     // `authors` may be a link to where the pages are served from.
-    let current = dir.join(AUTHORS).canonicalize().unwrap_or(dir.join(AUTHORS));
+    let current = dir.join(AUTHORS).real_path().unwrap_or(dir.join(AUTHORS));
     let beside = current.parent().unwrap_or(dir);
     let mut aside = tempfile::tempdir_in(beside).map_err(|error| naming(beside, error))?;
     let (new, old) = (aside.path().join("new"), aside.path().join("old"));
@@ -35,12 +36,12 @@ pub fn replace(report: &Report, dir: &Path) -> io::Result<()> {
     let had_feedback = current.exists();
     if had_feedback {
         carry_over(&current, &new)?;
-        fs::rename(&current, &old).map_err(|error| naming(&current, error))?;
+        Os::rename(&current, &old).map_err(|error| naming(&current, error))?;
     }
-    let swapped = fs::rename(&new, &current).map_err(|error| naming(&current, error)).and_then(|()| {
-        save(&dir.join(SCORES), |out| out.write_all(&scores)).inspect_err(|_| _ = fs::rename(&current, &new))
+    let swapped = Os::rename(&new, &current).map_err(|error| naming(&current, error)).and_then(|()| {
+        save(&dir.join(SCORES), |out| out.write_all(&scores)).inspect_err(|_| _ = Os::rename(&current, &new))
     });
-    if swapped.is_err() && had_feedback && fs::rename(&old, &current).is_err() {
+    if swapped.is_err() && had_feedback && Os::rename(&old, &current).is_err() {
         aside.disable_cleanup(true);
         return swapped
             .map_err(|error| io::Error::other(format!("{error}; the old pages are in {}", old.display())));

@@ -36,7 +36,7 @@ pub use files::portable;
 pub use gradescope::write_autograder_results;
 pub use handouts::pages;
 pub use standing::final_marks;
-pub use text::{pad, plain, plain_lines, shell_word, width};
+pub use text::{pad, plain, plain_lines, shell_word, symbol, width};
 
 #[cfg(test)]
 mod tests;

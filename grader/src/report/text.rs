@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::process::{Os, Platform, Shell};
+
 /// Text that is harmless in a terminal or a CI log, on one line.
 pub fn plain(text: &str) -> String {
     let text = escaped(text);
@@ -129,8 +131,43 @@ pub(super) fn escaped_lines(text: &str) -> String {
     text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// One word of a shell command. What cannot be printed goes in `$'…'`, so it still names the same file.
+/// The symbol, or the nearest one that an old console's font has.
+pub fn symbol(wanted: &'static str) -> &'static str {
+    match wanted {
+        _ if Os::has_symbols() => wanted,
+        "✓" => "√",
+        "✗" => "×",
+        _ => ":",
+    }
+}
+
+/// One word of a command, for the system's usual shell.
 pub fn shell_word(word: &str) -> String {
+    if Os::SHELL == Shell::Unix { unix_word(word) } else { powershell_word(word) }
+}
+
+/// What cannot be printed is given by its number.
+fn powershell_word(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "/\\._-=+:".contains(letter);
+    // It would split `-std=c++2a.x` at the dot, or at a colon.
+    let is_split = word.starts_with('-') && !word.starts_with("--") && word.contains(['.', ':']);
+    if !word.is_empty() && word.chars().all(is_plain) && !is_split && escaped(word) == word {
+        return word.to_owned();
+    }
+    // It takes the curly quotes for quotes too.
+    let quoted = |letter: char| letter.to_string().repeat(1 + usize::from("'‘’‚‛".contains(letter)));
+    let coded = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() && is_plain(byte.into()) => char::from(byte).to_string(),
+        _ => format!("$([char]{unit})"),
+    };
+    match escaped(word) == word {
+        true => format!("'{}'", word.chars().map(quoted).collect::<String>()),
+        false => format!("\"{}\"", word.encode_utf16().map(coded).collect::<String>()),
+    }
+}
+
+/// What cannot be printed goes in `$'…'`, so it still names the same file.
+fn unix_word(word: &str) -> String {
     if let (true, Ok(quoted)) = (escaped(word) == word, shlex::try_quote(word)) {
         return quoted.into_owned();
     }
@@ -166,9 +203,16 @@ mod tests {
     }
 
     #[test]
+    fn powershell_gets_its_own_quotes() {
+        let words = ["a/민수.c", "it's $x", "a’b", "a,b", "-DX=1.5", "--case=1.5", "", "a\n$"];
+        let quoted = r#"a/민수.c 'it''s $x' 'a’’b' 'a,b' '-DX=1.5' --case=1.5 '' "a$([char]10)$([char]36)""#;
+        assert_eq!(words.map(powershell_word).join(" "), quoted);
+    }
+
+    #[test]
     fn a_shell_reads_back_every_word() {
         for word in ["a.c", "내 풀이 (1).c", "it's $HOME", "a\nb\x1b1", "##[x]"] {
-            let script = format!("printf %s {}", shell_word(word));
+            let script = format!("printf %s {}", unix_word(word));
             assert_eq!(plain(&script), script);
             let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
             assert_eq!(output.stdout, word.as_bytes());

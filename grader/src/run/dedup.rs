@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::cache::Digest;
 use crate::judge::CaseOutcome;
-use crate::model::{Verdict, in_millis};
+use crate::model::{RealPath, Verdict, in_millis};
 use crate::suite::{Case, Data, Problem, Solution};
 
 /// Results by what they depend on, each with the time limit that it was got under.
@@ -65,7 +65,7 @@ fn identity(problem: &Problem, case: &Case) -> Option<String> {
     (same.rules.validator_args, same.rules.validations) = Default::default();
     for data in same.answer.iter_mut().chain([&mut same.input]) {
         if let Data::File(path) = data {
-            *path = path.canonicalize().ok()?;
+            *path = path.real_path().ok()?;
         }
     }
     Some(Digest::new("case").with_value(&same, &problem.folder).hex())

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use crate::build::{MAX_SOURCE_BYTES, Surveyor};
 use crate::cache::{Cache, Digest, Stamp};
-use crate::model::Shard;
+use crate::model::{RealPath, Shard};
 use crate::plan::{Plan, Share};
 use crate::suite::{Problem, ReadScope, Solution, Source, Suite, label};
 
@@ -71,7 +71,7 @@ pub struct Fingerprints<'a> {
 impl<'a> Fingerprints<'a> {
     pub fn new(suite: &'a Suite, options: &Options, contents: &'a mut Contents) -> Self {
         let cache = &options.environment.cache_folder;
-        let cache = cache.canonicalize().unwrap_or(cache.clone());
+        let cache = cache.real_path().unwrap_or(cache.clone());
         let state = Cache::state_of(&cache);
         let mut own_folders = vec![state.folder()];
         if !suite.project.root.starts_with(&cache) {

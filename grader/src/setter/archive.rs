@@ -9,6 +9,7 @@ use zip::ZipArchive;
 use super::{Result, SetterError, Setup, refuse};
 use crate::config::normal_form;
 use crate::model::{MIB, text};
+use crate::process::{Os, Platform};
 
 pub const MAX_BYTES: u64 = 1024 * MIB;
 pub const MAX_ENTRIES: usize = 100_000;
@@ -85,6 +86,9 @@ fn inside(from: &str, path: &str) -> Result<String> {
             "" | "." => {}
             ".." if parts.pop().is_none() => return outside(),
             ".." => {}
+            part if let Some(fault) = Os::fault_of_name(part) => {
+                return refuse(format!("cannot unpack {path}: {fault}"));
+            }
             part => parts.push(part),
         }
     }
@@ -98,7 +102,9 @@ fn write(folder: &Path, name: &str, content: impl Read, room: &mut u64) -> Resul
     let written = match created.and_then(|mut file| io::copy(&mut content.take(*room + 1), &mut file)) {
         Ok(written) => written,
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            return refuse(format!("it holds {name} twice"));
+            return refuse(format!(
+                "it holds {name} twice, or in two spellings that this disk takes for one"
+            ));
         }
         Err(error) => return refuse(format!("cannot unpack {name}: {error}")),
     };

@@ -8,7 +8,7 @@ use super::naming::{self, Layout};
 use super::{Result, Setup, archive, refuse};
 use crate::cache::Digest;
 use crate::config::Project;
-use crate::model::text;
+use crate::model::{RealPath, text};
 use crate::suite::{Case, Data, Files, Problem, find_cases};
 
 pub struct Import<'a> {
@@ -26,7 +26,7 @@ impl Import<'_> {
         project: &Project,
         additions: &mut Additions,
     ) -> Result<Vec<String>> {
-        let (from, unpacked) = (self.from.canonicalize()?, tempfile::tempdir()?);
+        let (from, unpacked) = (self.from.real_path()?, tempfile::tempdir()?);
         let folder = if from.is_file() { unpacked.path() } else { &from };
         if from.is_file() {
             archive::unpack(setup, &from, folder)?;

@@ -12,7 +12,7 @@ use super::{Result, SetterError, Setup, refuse};
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, find_file, read_text};
 use crate::input_format::{self, Format, Stretch};
 use crate::judge::TestFile;
-use crate::model::{MIB, text};
+use crate::model::{MIB, RealPath, text};
 use crate::suite::{Case, Data, Problem, Suite, label};
 
 /// Split into values, inputs take many times their size.
@@ -117,7 +117,7 @@ pub fn save(suite: &Suite, problem: &Problem, format: &Format) -> Result<String>
              file, and give it with --input-format FILE",
         );
     }
-    let path = existing.as_ref().map_or(Ok(folder.join(name)), |path| path.canonicalize())?;
+    let path = existing.as_ref().map_or(Ok(folder.join(name)), |path| path.real_path())?;
     let file = label(root, &path);
     match problem.recipe.input_format.as_deref() {
         Some(own) if own == format => return Ok(file),

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Result, refuse};
 use crate::config::normal_form;
+use crate::model::slashed;
+use crate::process::{Os, Platform};
 use crate::suite::{Problem, are_a_pair, is_clutter, label};
 
 /// Leaves room for an extension within the 255 bytes that file systems allow.
@@ -13,7 +15,7 @@ const VOTERS: usize = 200;
 
 /// A name as the user typed it, normalised. `noun` is `problem` or `case`.
 pub fn checked(noun: &str, typed: &str) -> Result<String> {
-    let name = normal_form(typed.trim().trim_start_matches("./").trim_end_matches('/')).into_owned();
+    let name = normal_form(slashed(typed).trim().trim_start_matches("./").trim_end_matches('/')).into_owned();
     let parts = || name.split('/');
     let cause = if name.is_empty() {
         "it is empty"
@@ -27,6 +29,8 @@ pub fn checked(noun: &str, typed: &str) -> Result<String> {
         "hidden files and backups are never graded"
     } else if parts().any(|part| part.len() > MAX_PART_BYTES) {
         "it is too long for a file's name"
+    } else if let Some(fault) = parts().find_map(Os::fault_of_name) {
+        fault
     } else {
         return Ok(name);
     };
@@ -116,7 +120,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn answer_for(&self, input: &Path) -> PathBuf {
-        let input = input.strip_prefix(&self.problem.folder).unwrap_or(input).to_string_lossy();
+        let input = slashed(input.strip_prefix(&self.problem.folder).unwrap_or(input));
         let rules = if input.ends_with(".in") { &self.dotted } else { &self.others };
         let answer = rules.iter().map(|rule| rule.apply(&input)).find(|answer| are_a_pair(&input, answer));
         self.problem.folder.join(answer.unwrap_or(format!("{input}.a")))

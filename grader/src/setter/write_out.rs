@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Result, SetterError, record, refuse};
 use crate::judge::{Runner, TestFile};
+use crate::model::RealPath;
 use crate::run::generation::{self, Inputs};
 use crate::suite::{Case, Data, Problem, label};
 
@@ -68,7 +69,7 @@ pub fn write(
     done: &mut Generated,
 ) -> Result<()> {
     fs::create_dir_all(folder).map_err(SetterError::at("create", folder))?;
-    let is_inside = folder.canonicalize()?.starts_with(&problem.folder);
+    let is_inside = folder.real_path()?.starts_with(&problem.folder);
     for (name, data) in files {
         let (path, file): (PathBuf, _) =
             (folder.join(name), TestFile::input(data, true, runner.launcher.folder())?);

@@ -11,10 +11,11 @@ use super::members::Code;
 use super::recognise::{Place, Tree};
 use super::roster::{self, Roster};
 use super::solutions::{Candidate, Search};
+use super::source::is_built_beside;
 use super::source::stays_within;
 use super::{ReadScope, Solution, Source, reading, whole_folder};
 use crate::config::{Capture, Pattern, Project};
-use crate::model::{Diagnostic, Expectation};
+use crate::model::{Diagnostic, Expectation, RealPath};
 
 #[derive(Default)]
 pub struct Assignment<'a> {
@@ -63,7 +64,9 @@ pub fn assign<'a>(
     };
     let mut assignment = Assignment::default();
     let mut groups: BTreeMap<(&str, &Path), Group> = BTreeMap::new();
-    for candidate in search.candidates.iter().filter(|candidate| !is_other(&candidate.path)) {
+    for candidate in
+        search.candidates.iter().filter(|own| !is_other(&own.path) && !is_built_beside(project, &own.path))
+    {
         let name = &candidate.name;
         let known =
             candidate.captures.iter().filter_map(|capture| Some((problem_of(name, capture)?, capture)));
@@ -320,5 +323,5 @@ fn by_folder(candidate: &Candidate, capture: &Capture, source: &Source) -> Optio
 
 /// An author's folder may be a link to where submissions arrive, but not to the project's own files.
 fn leads_into(root: &Path, own: &Path) -> bool {
-    own.is_symlink() && own.canonicalize().is_ok_and(|real| real.starts_with(root) || root.starts_with(real))
+    own.is_symlink() && own.real_path().is_ok_and(|real| real.starts_with(root) || root.starts_with(real))
 }

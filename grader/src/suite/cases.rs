@@ -11,7 +11,7 @@ use super::source::{is_compiled_program, is_executable};
 use super::walk::{self, Entry, Kind};
 use super::{Case, Data, Io, label};
 use crate::config::{Project, StatedLimits};
-use crate::model::{Code, Comparison, Diagnostic, text};
+use crate::model::{Code, Comparison, Diagnostic, RealPath, text};
 
 /// How to leave test data out on purpose.
 pub const OR_IGNORE: &str = "or list it under `ignore` in judge.toml";
@@ -90,7 +90,7 @@ pub fn drop_compiled(project: &Project, entries: &mut Vec<Entry>) {
 pub fn pair_up(project: &Project, mut entries: Vec<Entry>, declared: &Declared) -> FoundCases {
     let shown = |entry: &Entry| label(&project.root, &entry.path);
     let links = entries.iter().filter(|entry| entry.is_link);
-    let mut private: Vec<PathBuf> = links.filter_map(|entry| entry.path.canonicalize().ok()).collect();
+    let mut private: Vec<PathBuf> = links.filter_map(|entry| entry.path.real_path().ok()).collect();
     let mut companions: Vec<Entry> = entries.extract_if(.., |entry| Companion::of(entry).is_some()).collect();
     companions.sort_by(|a, b| a.name.cmp(&b.name));
     private.extend(companions.iter().map(|entry| entry.path.clone()));

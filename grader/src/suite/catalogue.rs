@@ -9,7 +9,7 @@ use super::pairing::natural_order;
 use super::resolve::{self, Layers, Unread};
 use super::{FoundCases, Problem, ReadScope, Solution, Source, settings};
 use crate::config::{CommandLine, Layer, Project, Resolved};
-use crate::model::{Code, Diagnostic, StudentRecord};
+use crate::model::{Code, Diagnostic, RealPath, StudentRecord};
 
 /// The problems of a project, with their cases and solutions.
 #[derive(Clone, Debug)]
@@ -115,7 +115,7 @@ impl Suite {
             .checker
             .iter()
             .chain(&options.interactor)
-            .filter_map(|path| path.canonicalize().ok())
+            .filter_map(|path| path.real_path().ok())
             .collect();
         for problem in &mut suite.problems {
             problem.solutions.retain(|solution| !judges.contains(&solution.source.path));

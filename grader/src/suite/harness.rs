@@ -7,6 +7,7 @@ use super::admission::{Driver, OTHER_LANGUAGES};
 use super::walk::{self, Kind};
 use super::{Overlay, Problem, Workdir, label};
 use crate::config::{ConfigError, Language, Project, Resolved};
+use crate::model::RealPath;
 
 /// How the files of a problem's solutions are gathered into programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ impl Gathering {
 
 /// The real path of `include`.
 pub fn folder(settings: &Resolved) -> Option<PathBuf> {
-    settings.include.as_ref()?.value.as_ref()?.canonicalize().ok()
+    settings.include.as_ref()?.value.as_ref()?.real_path().ok()
 }
 
 /// These settings bear on how a solution is admitted, so they come before all others.

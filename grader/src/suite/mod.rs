@@ -15,6 +15,7 @@ mod folders;
 mod formats;
 mod gather;
 mod generate;
+pub mod git_link;
 mod groups;
 mod harness;
 mod markers;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Case, Problem, walk};
 use crate::config::{ConfigError, Glob, Project};
+use crate::model::RealPath;
 
 /// The fewest real paths that cover a problem's test data and `further` files, and none of its solutions.
 pub fn test_data(problem: &Problem, further: Vec<PathBuf>) -> BTreeSet<PathBuf> {
@@ -20,12 +21,12 @@ pub fn test_data(problem: &Problem, further: Vec<PathBuf>) -> BTreeSet<PathBuf> 
             problem.cases.iter().flat_map(Case::data_files).chain(further.iter().map(PathBuf::as_path));
         covering.extend(files.filter_map(|file| file.ancestors().take_while(is_free).last()));
     }
-    covering.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+    covering.into_iter().filter_map(|path| path.real_path().ok()).collect()
 }
 
 /// `testcases/` is private as a whole, unless solutions or packages live in it.
 pub fn whole_testcase_folder(project: &Project, problems: &[Problem]) -> Option<PathBuf> {
-    let folder = project.root.join(project.testcases.fixed_folder()).canonicalize().ok()?;
+    let folder = project.root.join(project.testcases.fixed_folder()).real_path().ok()?;
     let mut sources = problems.iter().flat_map(Problem::open_paths);
     (!project.root.starts_with(&folder) && !sources.any(|path| path.starts_with(&folder))).then_some(folder)
 }
@@ -50,7 +51,7 @@ pub fn shared(project: &Project) -> Result<Vec<PathBuf>, ConfigError> {
             }
         };
         let before = paths.len();
-        paths.extend(found.iter().filter_map(|path| path.canonicalize().ok()));
+        paths.extend(found.iter().filter_map(|path| path.real_path().ok()));
         if paths.len() == before {
             return Err(entry.place.error(format!("`{}` in `shared` does not exist", entry.value)));
         }

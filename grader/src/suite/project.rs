@@ -15,7 +15,7 @@ use super::{
 use crate::config::{
     ConfigError, Glob, PROJECT_FILE, Project, Resolved, StatedLimits, did_you_mean, find_file,
 };
-use crate::model::{Code, Diagnostic};
+use crate::model::{Code, Diagnostic, RealPath};
 
 impl Suite {
     /// Loads the project that a folder is in. With no layout in its settings and no solution in the usual places, that is
@@ -50,7 +50,7 @@ impl Suite {
     /// Only what the settings, or their defaults, say is there.
     pub(crate) fn load_project(folder: &Path) -> Result<Self, ConfigError> {
         let real = folder
-            .canonicalize()
+            .real_path()
             .map_err(|error| ConfigError::new(format!("cannot open {}: {error}", folder.display())))?;
         let suite = Self::of_project(Project::load(Project::find_root(&real))?)?;
         Ok(Self { current: real, ..suite })
@@ -88,13 +88,13 @@ impl Suite {
         diagnostics.extend(submodules::among_solutions(&project, &absent, &ids));
 
         let mut private: BTreeSet<PathBuf> =
-            authors.values().flatten().filter_map(|own| own.canonicalize().ok()).collect();
+            authors.values().flatten().filter_map(|own| own.real_path().ok()).collect();
         let mut problems = Vec::new();
         for (Folder { id, path: folder, format, found, ambiguity }, layers) in
             folders.into_iter().zip(&layers)
         {
             if let Some(cause) = ambiguity {
-                private.extend(folder.canonicalize());
+                private.extend(folder.real_path());
                 let fault = Some(Diagnostic::new(Code::BadSettings, cause).of_problem(&id));
                 problems.push(Problem { id, folder, fault, ..Problem::default() });
                 continue;
@@ -148,7 +148,7 @@ fn taken_paths(project: &Project, folders: &[Folder], settings: Vec<Resolved>) -
     let helpers = settings
         .into_iter()
         .flat_map(|own| [own.checker, own.interactor, own.generator, own.validator, own.include]);
-    let helpers = helpers.flatten().filter_map(|setting| setting.value?.canonicalize().ok());
+    let helpers = helpers.flatten().filter_map(|setting| setting.value?.real_path().ok());
     let packages = folders.iter().filter_map(|folder| {
         let own_solutions = folder.path.join(folder.format.solutions_in?);
         Some(if folder.path == project.root { own_solutions } else { folder.path.clone() })

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Problem, ReadScope, Source, Suite, roster};
+use crate::model::RealPath;
 use crate::process::Secrets;
 
 impl Suite {
@@ -14,7 +15,7 @@ impl Suite {
         let libraries = self.problems.iter().flat_map(|problem| problem.libraries.iter().cloned());
         let sources: Vec<PathBuf> = solvers().flat_map(places_of).chain(libraries).collect();
         let temporary = std::env::temp_dir();
-        let temporary = temporary.canonicalize().unwrap_or(temporary);
+        let temporary = temporary.real_path().unwrap_or(temporary);
         let needed =
             [cache, &temporary].into_iter().chain(sources.iter().chain(&self.shared).map(PathBuf::as_path));
         let above_needed: HashSet<&Path> = needed.flat_map(Path::ancestors).collect();
@@ -55,6 +56,6 @@ impl Suite {
 /// Where a source is, by its name and past any link that it or a student's folder may be behind.
 fn places_of(source: &Source) -> impl Iterator<Item = PathBuf> {
     let may_be_linked = matches!(source.read_scope, ReadScope::Own(_)) || source.path.is_symlink();
-    let real = if may_be_linked { source.path.canonicalize().ok() } else { None };
+    let real = if may_be_linked { source.path.real_path().ok() } else { None };
     real.into_iter().chain([source.path.clone()])
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::config::{ConfigError, Located, ProgramSetting, Project, Protocol, Resolved};
 use crate::input_format::Format;
-use crate::model::Code;
+use crate::model::{Code, RealPath};
 
 /// A setting that cannot be honoured becomes the problem's fault.
 pub fn apply(project: &Project, settings: &Resolved, problem: &mut Problem) {
@@ -127,7 +127,7 @@ fn apply_recipe(project: &Project, settings: &Resolved, problem: &mut Problem) -
 fn apply_flags(project: &Project, settings: &Resolved, problem: &mut Problem) -> Result<(), ConfigError> {
     problem.flags.apply(&settings.flags, &project.languages, &project.root)?;
     problem.libraries =
-        problem.flags.paths().filter_map(|path| project.root.join(path).canonicalize().ok()).collect();
+        problem.flags.paths().filter_map(|path| project.root.join(path).real_path().ok()).collect();
     let timed = match &mut problem.time_limit {
         TimeLimit::Derived { from } => &mut from[..],
         TimeLimit::Stated(_) => &mut [],

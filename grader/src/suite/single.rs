@@ -11,7 +11,7 @@ use super::root::{project_above, root_around};
 use super::shelf::is_case_folder;
 use super::{Case, CaseRules, FoundCases, Problem, ReadScope, Solution, Source, Suite, label, submodules};
 use crate::config::{ConfigError, PROBLEM_FILE, PROJECT_FILE, Project, find_file};
-use crate::model::{Code, Diagnostic, Expectation, Scoring};
+use crate::model::{Code, Diagnostic, Expectation, RealPath, Scoring};
 
 impl Suite {
     /// `current` is the working folder; the other paths may be relative to it.
@@ -32,7 +32,7 @@ impl Suite {
     ) -> Result<Self, ConfigError> {
         let real = |path: &Path| {
             let unopened = |error| ConfigError::new(format!("cannot open {}: {error}", path.display()));
-            current.join(path).canonicalize().map_err(unopened)
+            current.join(path).real_path().map_err(unopened)
         };
         let path = real(source)?;
         let named = cases.map(real).transpose()?;
@@ -216,7 +216,7 @@ fn add_cases(project: &Project, problem: &mut Problem, mut found: FoundCases) ->
         problem.origins = [vec![label(&project.root, &problem.folder) + "/"], found.origins].concat();
     }
     found.diagnostics.into_iter().chain(fault).for_each(|diagnostic| problem.note(diagnostic));
-    private.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+    private.into_iter().filter_map(|path| path.real_path().ok()).collect()
 }
 
 /// The format of a folder that says how the cases below it are judged.
@@ -232,7 +232,7 @@ fn as_typed(folder: &Path) -> Option<PathBuf> {
     let places = || above().chain(last);
     let owner = (places().find(|above| find_file(above, PROJECT_FILE).is_some()))
         .or_else(|| places().find(|above| claim(above).is_some()))?;
-    Some(owner.canonicalize().ok()?.join(folder.strip_prefix(owner).ok()?).components().collect())
+    Some(owner.real_path().ok()?.join(folder.strip_prefix(owner).ok()?).components().collect())
 }
 
 /// Leaves the problem only the diagnostics that concern this folder within it.

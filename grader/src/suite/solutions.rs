@@ -8,6 +8,7 @@ use super::members::is_header;
 use super::walk::{self, Entry, Kind};
 use super::{ReadScope, Source};
 use crate::config::{Capture, Pattern, Project};
+use crate::model::RealPath;
 
 /// A file that some pattern matches, or that lies among a class's work, before it is known which
 /// problems there are.
@@ -59,7 +60,7 @@ pub fn search(project: &Project) -> Search {
         };
         let ignored = |name: &str| project.ignore.iter().any(|glob| glob.matches_end(name));
         let folder = project.root.join(start);
-        let folder = if start.contains("..") { folder.canonicalize().unwrap_or(folder) } else { folder };
+        let folder = if start.contains("..") { folder.real_path().unwrap_or(folder) } else { folder };
         for entry in walk::list(&folder, usize::MAX, |entry| !ignored(&full_name(entry))) {
             let name = full_name(&entry);
             if !ignored(&name) {

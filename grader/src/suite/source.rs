@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::walk::{self, Kind};
 use super::{ReadScope, Source};
 use crate::config::{Flags, Language, Project};
+use crate::model::{RealPath, slashed};
 use crate::process::{Os, Platform};
 
 /// A path as reports show it: from the project's root.
@@ -15,7 +16,7 @@ pub fn label(root: &Path, path: &Path) -> String {
     match path.strip_prefix(root) {
         Ok(below) if below.as_os_str().is_empty() => ".".into(),
         Ok(below) => walk::name_below(Path::new(""), below),
-        Err(_) => path.display().to_string(),
+        Err(_) => slashed(path),
     }
 }
 
@@ -106,17 +107,17 @@ impl Source {
 
 /// The path without `..`, but still with its own name if it is a link.
 pub(super) fn without_dots(path: &Path) -> std::io::Result<PathBuf> {
-    let real = path.canonicalize()?;
+    let real = path.real_path()?;
     match path.parent().filter(|parent| !parent.as_os_str().is_empty()).zip(path.file_name()) {
-        Some((parent, name)) => Ok(parent.canonicalize()?.join(name)),
+        Some((parent, name)) => Ok(parent.real_path()?.join(name)),
         None => Ok(real),
     }
 }
 
 /// Whether a path, with every link followed, is still inside `own`, which may not be a link to a file.
 pub(super) fn stays_within(path: &Path, own: &Path) -> bool {
-    let own = if own.is_dir() { own.canonicalize() } else { without_dots(own) };
-    path.canonicalize().is_ok_and(|real| own.is_ok_and(|own| real.starts_with(own)))
+    let own = if own.is_dir() { own.real_path() } else { without_dots(own) };
+    path.real_path().is_ok_and(|real| own.is_ok_and(|own| real.starts_with(own)))
 }
 
 /// Whether a file holds machine code, whatever its mode: Git on Windows keeps none.
@@ -137,5 +138,26 @@ pub(super) fn is_executable(path: &Path) -> bool {
     !is_library
         && path.metadata().is_ok_and(|metadata| Os::is_executable(&metadata))
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && MAGIC.iter().any(|magic| start.starts_with(magic))
+        && (MAGIC.iter().any(|magic| start.starts_with(magic)) || has_programs_extension(path))
+}
+
+fn has_programs_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| !own.is_empty() && own.eq_ignore_ascii_case(Os::PROGRAM_EXTENSION))
+}
+
+/// Editors on Windows leave `x.exe` beside `x.cpp`, and GCC leaves `a.exe`.
+pub(super) fn is_built_beside(project: &Project, path: &Path) -> bool {
+    let is_its_source = |other: PathBuf| {
+        project.languages.of_extension(&other).is_some()
+            && (other.file_stem() == path.file_stem() || path.file_stem().is_some_and(|stem| stem == "a"))
+    };
+    has_programs_extension(path)
+        && path
+            .with_file_name("")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .any(is_its_source)
 }

@@ -1,13 +1,13 @@
 //! Listing folders without tripping over what real ones hold.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use walkdir::{DirEntry, WalkDir};
 
+use super::git_link;
 use crate::config::normal_form;
-use crate::model::text;
+use crate::model::{RealPath, slashed_bytes, text};
 use crate::process::{FileList, Os, Platform};
 
 /// Matching a path takes time that grows faster than its depth.
@@ -79,9 +79,8 @@ pub fn children(folder: &Path) -> Vec<Entry> {
 }
 
 pub fn name_below(folder: &Path, path: &Path) -> String {
-    let below = path.as_os_str().as_encoded_bytes().strip_prefix(folder.as_os_str().as_encoded_bytes());
-    let below =
-        below.map_or(path.as_os_str().as_encoded_bytes(), |rest| rest.strip_prefix(b"/").unwrap_or(rest));
+    let (path, folder) = (slashed_bytes(path), slashed_bytes(folder));
+    let below = path.strip_prefix(&*folder).map_or(&*path, |rest| rest.strip_prefix(b"/").unwrap_or(rest));
     match std::str::from_utf8(below) {
         Ok(name) => normal_form(name).into_owned(),
         Err(_) => text::from_bytes(below),
@@ -90,7 +89,10 @@ pub fn name_below(folder: &Path, path: &Path) -> String {
 
 fn kind_of(entry: &DirEntry) -> Kind {
     let file_type = entry.file_type();
-    if file_type.is_file() {
+    // A link to a file is found when the file is read.
+    if file_type.is_file() && entry.path().extension().is_none() && git_link::is_link(entry.path()) {
+        Kind::Unusable(git_link::CAUSE.into())
+    } else if file_type.is_file() {
         Kind::File
     } else if !file_type.is_dir() {
         Kind::Unusable("is a pipe, socket or device, not a regular file".into())
@@ -105,8 +107,8 @@ fn kind_of(entry: &DirEntry) -> Kind {
 
 /// The walk itself notices only loops that come back below where it started.
 fn leads_upward(link: &Path) -> bool {
-    let here = link.parent().and_then(|parent| fs::canonicalize(parent).ok());
-    here.zip(fs::canonicalize(link).ok()).is_some_and(|(here, target)| here.starts_with(target))
+    let here = link.parent().and_then(|parent| parent.real_path().ok());
+    here.zip(link.real_path().ok()).is_some_and(|(here, target)| here.starts_with(target))
 }
 
 fn cause_of(error: &walkdir::Error, path: &Path) -> String {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -111,7 +110,7 @@ impl Project {
     pub fn new() -> Self {
         let scratch = TempDir::new().unwrap();
         let [root, cache, temporary] =
-            ["project", "cache", "tmp"].map(|name| scratch.path().canonicalize().unwrap().join(name));
+            ["project", "cache", "tmp"].map(|name| dunce::canonicalize(&scratch).unwrap().join(name));
         [&root, &temporary].iter().for_each(|folder| fs::create_dir(folder).unwrap());
         Self { root, cache, temporary, env: Vec::new(), _scratch: scratch }
     }
@@ -151,12 +150,15 @@ impl Project {
         self
     }
 
+    #[cfg(unix)]
     pub fn write_executable(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
         fs::set_permissions(self.write(name, content).root.join(name), fs::Permissions::from_mode(0o755))
             .unwrap();
         self
     }
 
+    #[cfg(unix)]
     pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
         fs::create_dir_all(self.root.join(name).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, self.root.join(name)).unwrap();
@@ -221,8 +223,8 @@ impl Project {
         command
             .current_dir(&self.root)
             .env("GRADER_CACHE_DIR", &self.cache)
-            .env("TMPDIR", &self.temporary)
-            .env("XDG_CONFIG_HOME", self.root.with_file_name("config"))
+            .envs(["TMPDIR", "TMP"].map(|name| (name, &self.temporary)))
+            .envs(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, self.root.with_file_name("config"))))
             .stdin(Stdio::null());
         for name in [
             "GRADER_STATE_DIR",
@@ -240,7 +242,7 @@ impl Project {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(GRADER);
+        let mut command = self.program(std::path::absolute(GRADER).unwrap());
         command.args(args);
         command
     }

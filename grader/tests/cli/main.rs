@@ -1,5 +1,7 @@
 //! The built program, used as people use it. One module for each topic.
 
+#![cfg(unix)]
+
 mod add;
 mod agreement;
 mod building;

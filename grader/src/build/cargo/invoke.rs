@@ -19,7 +19,7 @@ use crate::build::user_tool::{BUILD_BOUNDS, run_as_user};
 use crate::build::{attempt, diagnosis};
 use crate::cache::Digest;
 use crate::config::read_text;
-use crate::model::{MIB, text};
+use crate::model::{MIB, RealPath, text};
 use crate::process::{Bounds, Call, Failure, Finished, Program, Stdin, Worker};
 use crate::suite::ReadScope;
 
@@ -68,8 +68,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
         let settings = manifest.ancestors().skip(1).flat_map(|folder| {
             ["Cargo.toml", ".cargo/config.toml", ".cargo/config"].map(|name| folder.join(name))
         });
-        let is_no_link =
-            |file: &PathBuf| file.canonicalize().is_ok_and(|real| real == *file && real.is_file());
+        let is_no_link = |file: &PathBuf| file.real_path().is_ok_and(|real| real == *file && real.is_file());
         let own = ["registry", "git", "config.toml", "config"].map(|name| home.join(name));
         settings.filter(is_no_link).chain(own).for_each(|path| access.allow_reading(path));
         let mut env = attempt::environment(context, job, &Values::default());
@@ -124,14 +123,14 @@ impl<'a, 'l> Cargo<'a, 'l> {
     }
 
     pub fn target_of(&self, source: &Path) -> Option<Target> {
-        let real = source.canonicalize().ok()?;
+        let real = source.real_path().ok()?;
         let mut targets = self
             .metadata
             .packages
             .iter()
             .flat_map(|package| package.targets.iter().map(move |target| (package, target)));
         let (package, target) = targets.find(|(_, target)| {
-            target.is_bin() && target.src_path.canonicalize().is_ok_and(|path| path == real)
+            target.is_bin() && target.src_path.as_std_path().real_path().is_ok_and(|path| path == real)
         })?;
         Some(Target {
             package: package.name.to_string(),
@@ -270,7 +269,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
                     // A build script or a macro can print such a message too.
                     let executable = artifact
                         .executable
-                        .and_then(|path| path.canonicalize().ok())
+                        .and_then(|path| path.as_std_path().real_path().ok())
                         .filter(|path| path.starts_with(folder));
                     build.executables.extend(executable.map(|path| (artifact.target.src_path.into(), path)));
                     build.manifests.extend(

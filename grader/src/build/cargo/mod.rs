@@ -12,13 +12,13 @@ use std::sync::{Arc, Mutex};
 
 use self::invoke::Cargo;
 use self::outcome::Outcome;
-use super::command::BINARY;
+use super::command::binary_in;
 use super::context::Context;
 use super::failure::BuildFailure;
 use super::inputs::{Finding, Product, rival_module};
 use super::job::Job;
 use super::survey::View;
-use crate::process::{Os, Platform, Worker, open_result};
+use crate::process::{Os, Platform, Worker, open_binary_result};
 use crate::suite::{ReadScope, Source};
 
 /// For each source tried so far, its build; none for one that is no Cargo target.
@@ -84,7 +84,7 @@ fn build_together(
     let publish = |job: &Job, outcome: Outcome| {
         let Outcome { executable, files, warnings } = outcome;
         let draft = context.cache.draft(&job.key)?;
-        copy_executable(&executable, &draft.folder().join(BINARY))
+        copy_executable(&executable, &binary_in(&draft.folder()))
             .map_err(|error| context.cache.error(error))?;
         let lockfile = files.iter().find(|file| file.ends_with("Cargo.lock")).cloned();
         let mut rivals: Vec<PathBuf> = lockfile.iter().cloned().collect();
@@ -112,7 +112,7 @@ fn build_together(
 }
 
 fn copy_executable(from: &Path, to: &Path) -> io::Result<()> {
-    let mut executable = open_result(from).ok_or(io::Error::other("Cargo left no executable"))?;
+    let mut executable = open_binary_result(from).ok_or(io::Error::other("Cargo left no executable"))?;
     io::copy(&mut executable, &mut fs::File::create_new(to)?)?;
-    Os::make_executable(to)
+    Os::make_runnable(to)
 }

@@ -4,10 +4,11 @@ use super::handin::{Handin, Names, take};
 use crate::class::download::Download;
 use crate::class::error::Result;
 use crate::class::unpack::archive_stem;
+use crate::model::RealPath;
 
 pub fn read(download: &mut Download, names: &mut Names) -> Result<Vec<Handin>> {
     let mut around =
-        download.path.canonicalize().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        download.path.real_path().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
     // A lone folder is one student's, unless it was packed to hold the others.
     let top = names.keys().next().and_then(|name| name.split_once('/')).map(|(top, _)| format!("{top}/"));
     if let Some(top) = top.filter(|top| names.keys().all(|name| name.starts_with(top))) {

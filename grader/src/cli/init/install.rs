@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
+use crate::model::RealPath;
 use crate::report::pipeline::{Install, Literal};
 use crate::suite::label;
 
@@ -73,7 +74,7 @@ fn from_path(given: &str, folder: &Path, top: &Path) -> Result<Choice> {
     let content = fs::read(&path).with_context(unreadable)?;
     let is_packed = [&b"PK"[..], b"\x1f\x8b"].iter().any(|magic| content.starts_with(magic));
     ensure!(is_packed, "{given} is damaged: it is neither a wheel nor an archive");
-    let real = path.canonicalize().with_context(unreadable)?;
+    let real = path.real_path().with_context(unreadable)?;
     // The install step tells a wheel from an archive by its name.
     if real.starts_with(top) && real.extension() == path.extension() {
         return Ok(Choice {

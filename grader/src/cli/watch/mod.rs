@@ -18,7 +18,7 @@ use super::{Context, portable};
 use crate::build::InputLog;
 use crate::cache::Cache;
 use crate::config::Project;
-use crate::model::{Code, Coverage, Outcome, Report, text};
+use crate::model::{Code, Coverage, Outcome, RealPath, Report, text};
 use crate::plan::Failed;
 use crate::process::Cancel;
 use crate::report::plain;
@@ -118,7 +118,7 @@ impl<'a> Watch<'a> {
         let cache = &options.environment.cache_folder;
         let state = Cache::state_of(cache).folder().to_owned();
         let written = grading.outputs.report_dir.iter().chain([cache, &state]);
-        let own = written.map(|folder| folder.canonicalize().unwrap_or(context.folder.join(folder)));
+        let own = written.map(|folder| folder.real_path().unwrap_or(context.folder.join(folder)));
         let saves = Saves::new(own.filter(|folder| !context.folder.starts_with(folder)).collect())
             .context("cannot watch for changes")?;
         Ok(Self {
@@ -149,7 +149,7 @@ impl<'a> Watch<'a> {
         };
         // These may lie outside the root, or behind links.
         let files: Vec<PathBuf> = self.contents.take_read();
-        let real = files.iter().filter_map(|file| file.canonicalize().ok());
+        let real = files.iter().filter_map(|file| file.real_path().ok());
         real.chain(files.clone()).for_each(|file| self.saves.follow(file.parent().unwrap_or(Path::new("/"))));
         self.context.console.warn(self.saves.failure.take().as_slice());
         State { suite: suite.ok(), snapshot }

@@ -4,13 +4,14 @@ mod interface;
 mod running;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
-pub use interface::{Platform, Stream};
+pub use interface::{Platform, Shell, Stream, Times};
 pub use running::{Launch, Reaped, Running, Sample, Starter};
 #[cfg(unix)]
 pub use unix::Unix as Os;
+#[cfg(windows)]
+pub use windows::Windows as Os;
 
 pub type Channel = <Os as Platform>::Channel;
-
-#[cfg(not(unix))]
-compile_error!("grader runs on Linux and macOS; on Windows, use WSL");

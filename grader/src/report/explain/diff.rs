@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::model::text::{count, grouped};
 use crate::model::{CaseResult, Diff, DiffLine, DiffRow, Mismatch, look_alikes};
 use crate::report::line::{Line, Tone, hanging};
-use crate::report::text::{char_width, code_point, escaped, spelling, width};
+use crate::report::text::{char_width, code_point, escaped, spelling, symbol, width};
 
 /// A case's diff; made from its first difference where the evidence was not kept.
 pub fn of(case: &CaseResult) -> Option<Cow<'_, Diff>> {
@@ -147,7 +147,7 @@ pub fn blank(digits: usize) -> Line {
 
 /// Stands for lines that are left out.
 pub fn gap(digits: usize) -> Line {
-    Line::new(Tone::Dim, format!("  {:digits$} ⋮", ""))
+    Line::new(Tone::Dim, format!("  {:digits$} {}", "", symbol("⋮")))
 }
 
 /// The cells after a gutter, in the second tone where they are marked.

@@ -6,7 +6,7 @@ use crate::model::{CaseResult, Report};
 use crate::report::explain::{self, Medium, Room};
 use crate::report::findings::{self, Finding, Kind};
 use crate::report::line::{Line, Tone, hanging};
-use crate::report::text::width;
+use crate::report::text::{symbol, width};
 
 /// No further failure is explained once this many lines are.
 const EXPLAINED_LINES: usize = 160;
@@ -98,11 +98,12 @@ fn body(finding: &Finding, room: Room) -> Vec<Line> {
 /// A path is never broken, so that a terminal can link it.
 fn headline(finding: &Finding, columns: usize) -> Vec<Line> {
     let (tone, sign) = match finding.kind {
-        Kind::Judge => (Tone::Notice, "! "),
-        Kind::Expected => (Tone::Good, "✓ "),
-        Kind::Unexpected | Kind::Known | Kind::Student => (Tone::Bad, "✗ "),
+        Kind::Judge => (Tone::Notice, "!"),
+        Kind::Expected => (Tone::Good, symbol("✓")),
+        Kind::Unexpected | Kind::Known | Kind::Student => (Tone::Bad, symbol("✗")),
     };
-    let subject = Line::new(tone, sign).with(Tone::Strong, finding.subject()).with(Tone::Plain, ": ");
+    let subject =
+        Line::new(tone, format!("{sign} ")).with(Tone::Strong, finding.subject()).with(Tone::Plain, ": ");
     let outcome = finding.outcome();
     match subject.width() + width(&outcome) <= columns {
         true => vec![subject.with(tone, outcome)],

@@ -11,7 +11,7 @@ use crate::report::class::{is_partial, starred};
 use crate::report::findings::has_judge_error;
 use crate::report::line::{Line, Tone, hanging};
 use crate::report::overview::Standing;
-use crate::report::text::{escaped, shorten, width};
+use crate::report::text::{escaped, shorten, symbol, width};
 use crate::report::{explain, overview};
 
 /// Up to this many solutions, each gets a row.
@@ -146,8 +146,8 @@ fn has_fractions(solution: &SolutionResult) -> bool {
 
 fn standing(solution: &SolutionResult) -> Line {
     match overview::standing(solution) {
-        Standing::AsExpected => Line::new(Tone::Good, "✓"),
-        Standing::Unexpected => Line::new(Tone::Bad, "✗"),
+        Standing::AsExpected => Line::new(Tone::Good, symbol("✓")),
+        Standing::Unexpected => Line::new(Tone::Bad, symbol("✗")),
         Standing::Tolerated => Line::new(Tone::Plain, " "),
         Standing::Undecided => Line::new(Tone::Notice, "!"),
     }

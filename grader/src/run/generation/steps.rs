@@ -165,7 +165,7 @@ impl<'a> Maker<'a> {
                     if !self.runner.launcher.confines_files() {
                         call.bounds.disk += copy_files_into(beside, &worker.place(""))?;
                     }
-                    link_into(beside, &worker.place(""))?;
+                    call.bounds.disk += link_into(beside, &worker.place(""))?;
                 }
                 worker.run(&call, Stdin::Bytes(&[]), &mut File::create(folder.join(PRINTED))?)
             })?;

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::build::{contents_of_copy, entry_of_copy};
 use crate::config::Language;
+use crate::model::slashed;
 use crate::setter::{Result, refuse};
 use crate::suite::{Outline, ReadScope, Source};
 
@@ -28,7 +29,7 @@ impl Bundle {
         if source.language.as_deref().is_some_and(has_headers) {
             return flattened(source, &copy, &entry);
         }
-        let name = |path: &Path| path.to_string_lossy().into_owned();
+        let name = |path: &Path| slashed(path);
         let mut bundle = Self {
             files: copy.into_iter().map(|(path, bytes)| (name(&path), bytes)).collect(),
             entry: name(&entry),
@@ -61,7 +62,7 @@ impl Bundle {
             let named =
                 text.split(['"', '\'', '/', '\n']).filter(|_| with_data).map(|name| folder.join(name));
             for file in modules.chain(named).filter(|file| file.is_file()) {
-                let key = file.strip_prefix(&folder).unwrap_or(&file).to_string_lossy().into_owned();
+                let key = slashed(file.strip_prefix(&folder).unwrap_or(&file));
                 if let (false, Ok(bytes)) = (self.files.contains_key(&key), fs::read(&file)) {
                     unread.extend((file.extension() == script.extension()).then(|| bytes.clone()));
                     self.files.insert(key, bytes);
@@ -142,6 +143,6 @@ fn flattened(source: &Source, copy: &BTreeMap<PathBuf, Vec<u8>>, entry: &Path) -
     let data = copy
         .iter()
         .filter(|(name, _)| !is_source(name) && !language.is_some_and(|language| language.is_header(name)));
-    files.extend(data.map(|(name, bytes)| (name.to_string_lossy().into_owned(), bytes.clone())));
+    files.extend(data.map(|(name, bytes)| (slashed(name), bytes.clone())));
     Ok(Bundle { files, entry: file_name(entry) })
 }

@@ -8,7 +8,7 @@ use super::subtasks::{Layout, Subtask};
 use super::tree::Tree;
 use crate::config::{Language, Project};
 use crate::model::Verdict::{self, *};
-use crate::model::{Expects, SolutionResult};
+use crate::model::{Expects, SolutionResult, slashed};
 use crate::setter::{Result, refuse};
 use crate::suite::{Problem, Solution};
 
@@ -125,7 +125,7 @@ pub fn add_included(tree: &mut Tree, project: &Project, problem: &Problem) -> Re
         let code =
             language.codes.first().filter(|code| !code.starts_with(name.as_str()) || code.ends_with('3'));
         for (file, origin) in &overlay.files {
-            let path = format!("include/{}/{}", code.unwrap_or(name), file.display());
+            let path = format!("include/{}/{}", code.unwrap_or(name), slashed(file));
             tree.add(path, std::fs::read(origin)?);
         }
     }

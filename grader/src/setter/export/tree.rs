@@ -87,7 +87,7 @@ impl Tree {
             if target.exists() {
                 fs::rename(target, staging.path().join("old"))?;
             }
-            fs::rename(&package, target)
+            Os::rename(&package, target)
         };
         replace().map_err(SetterError::at("write", target))
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::config::did_you_mean;
 use crate::input_format::Format;
+use crate::model::RealPath;
 use crate::setter::{Result, refuse};
 use crate::suite::{Case, Problem};
 
@@ -49,9 +50,9 @@ impl Request<'_> {
 
 /// By its name, or by the path of its input.
 pub fn case_named<'a>(problem: &'a Problem, name: &str) -> Result<&'a Case> {
-    let real = Path::new(name).canonicalize().ok();
+    let real = Path::new(name).real_path().ok();
     let lies_there =
-        |case: &&Case| real.is_some() && case.input.path().and_then(|path| path.canonicalize().ok()) == real;
+        |case: &&Case| real.is_some() && case.input.path().and_then(|path| path.real_path().ok()) == real;
     let called = |name: &str| problem.cases.iter().find(|case| case.name == name);
     let case = called(name)
         .or_else(|| problem.cases.iter().find(lies_there))

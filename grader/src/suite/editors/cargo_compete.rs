@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::saved::{self, Broken, Link, Listing, Saved};
 use crate::config::{Glob, parse_duration, parse_margin};
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, Mode, RealPath};
 use crate::suite::package::parse_yaml;
 use crate::suite::pairing::natural_order;
 use crate::suite::steps::Data;
@@ -86,7 +86,7 @@ pub fn locate(listing: &Listing) -> Vec<Link> {
                 // Reading it then says why the cases cannot be found.
                 Err(_) => settings.clone()?,
             };
-            Some(Link { program: Some(index), files: vec![file.canonicalize().ok()?] })
+            Some(Link { program: Some(index), files: vec![file.real_path().ok()?] })
         });
     links.collect()
 }

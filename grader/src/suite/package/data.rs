@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::yaml::Yaml;
 use super::{case_rules, names, trials, yaml};
 use crate::config::ConfigError;
-use crate::model::Code;
+use crate::model::{Code, RealPath};
 use crate::suite::archives::is_archive;
 use crate::suite::draft::Draft;
 use crate::suite::pairing::pair;
@@ -335,7 +335,7 @@ impl Reader<'_, '_> {
             let is_outside = |real: std::path::PathBuf| !real.starts_with(&self.package.problem.folder);
             if let Kind::Unusable(cause) = &entry.kind {
                 case.fault = Some(format!("{} {cause}", self.package.label(&entry.path)));
-            } else if entry.is_link && entry.path.canonicalize().is_ok_and(is_outside) {
+            } else if entry.is_link && entry.path.real_path().is_ok_and(is_outside) {
                 self.outside.push(entry.name.clone());
             }
         }

@@ -99,9 +99,7 @@ pub fn link_graders(package: &mut Draft, folder: &Path, stem: &str) {
 /// In an output-only task, each folder here that holds a case's output is a solution.
 pub fn folders_of_outputs(package: &Draft, folder: &Path) -> Vec<Source> {
     let names = || package.problem.cases.iter().flat_map(|case| &case.rules.output_names);
-    let mut language = Language { name: OUTPUTS.into(), ..Language::default() };
-    language.run.0 = vec!["cat".into()];
-    let language = Arc::new(language);
+    let language = Arc::new(Language { name: OUTPUTS.into(), ..Language::default() });
     let folders = walk::children(folder).into_iter().filter(|entry| !package.ignores_program(&entry.path));
     let sources = folders.filter_map(|folder| {
         let entry = names().map(|name| folder.path.join(name)).find(|file| file.is_file())?;

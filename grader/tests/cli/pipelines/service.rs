@@ -128,7 +128,7 @@ impl<'a> Service<'a> {
     }
 
     fn job(&self) -> Job {
-        let folder = self.folder.path().canonicalize().unwrap().join("job");
+        let folder = dunce::canonicalize(&self.folder).unwrap().join("job");
         let _ = fs::remove_dir_all(&folder);
         let [workspace, temporary, home] = ["work space", "temp", "home"].map(|name| folder.join(name));
         [&workspace, &temporary, &home].iter().for_each(|folder| fs::create_dir_all(folder).unwrap());

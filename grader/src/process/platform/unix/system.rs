@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
-use std::io;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,10 +19,13 @@ use serde::de::DeserializeOwned;
 #[cfg(target_os = "linux")]
 use super::linux;
 use super::{channel, crash, portable, streams, terminal, workers};
+use crate::model::text;
 use crate::process::cores::Cores;
 use crate::process::message::Setup;
-use crate::process::platform::{Starter, Stream};
+use crate::process::platform::{Shell, Starter, Stream, Times};
 use crate::process::{End, Platform};
+
+const LOCAL_PREFIX: &str = "/usr/local";
 
 pub struct Unix;
 
@@ -31,7 +34,6 @@ impl Platform for Unix {
 
     const NULL_DEVICE: &str = "/dev/null";
     const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
-    const COMMAND_FOLDERS: &[&str] = &["/usr/local/bin", "/usr/bin", "/bin"];
     const READ_BY_PROGRAMS: &[&str] = &[
         "/usr",
         "/lib",
@@ -59,6 +61,7 @@ impl Platform for Unix {
         "/sys/kernel/mm/transparent_hugepage",
     ];
     const END_OF_INPUT: u8 = terminal::END_OF_INPUT;
+    const END_OF_INPUT_KEYS: &str = "Ctrl-D";
     const INTERRUPT: i32 = libc::SIGINT;
     const PACKAGE_RECORDS: &[&str] = &[
         "/var/lib/dpkg/status",
@@ -70,16 +73,38 @@ impl Platform for Unix {
         "/etc/alternatives",
         "/Library/Receipts/InstallHistory.plist",
     ];
-    const LOCAL_PREFIX: &str = "/usr/local";
+    const LOCAL_PREFIX: Option<&str> = Some(LOCAL_PREFIX);
     const DIFFERENCES: &[&str] = &[
         #[cfg(target_arch = "aarch64")]
         "arm64",
         #[cfg(target_os = "macos")]
         "macos",
     ];
+    const PROGRAM_EXTENSION: &str = "";
+    const PRINTS_CRLF: bool = false;
+    const SHELL: Shell = Shell::Unix;
+    const LIMITS_ALONE: &str = "process groups and resource limits";
+    const WHY_UNCONFINED: &str = "the sandbox needs Linux 5.13 or later";
+    const WAY_TO_LINUX: &str = "Grade on Linux: on a Mac, in a Linux virtual machine or container that has Landlock (`grader doctor` tells)";
 
     fn host_name() -> String {
         rustix::system::uname().nodename().to_string_lossy().into_owned()
+    }
+
+    fn with_room_for_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+        work()
+    }
+
+    fn command_folders() -> Vec<PathBuf> {
+        ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into()
+    }
+
+    fn names_of(tool: &str) -> Vec<&str> {
+        vec![tool]
+    }
+
+    fn question_for(_program: &Path) -> Option<&'static [&'static str]> {
+        None
     }
 
     fn is_system_path(path: &Path) -> bool {
@@ -87,23 +112,37 @@ impl Platform for Unix {
     }
 
     fn is_packaged(path: &Path) -> bool {
-        Self::is_system_path(path) && !path.starts_with(Self::LOCAL_PREFIX)
+        Self::is_system_path(path) && !path.starts_with(LOCAL_PREFIX)
     }
 
-    fn settings_of(tool: &str) -> PathBuf {
-        Path::new("/etc").join(tool)
+    fn settings_of(tool: &str) -> Option<PathBuf> {
+        Some(Path::new("/etc").join(tool))
     }
 
     fn path_from_bytes(bytes: &[u8]) -> PathBuf {
         OsStr::from_bytes(bytes).into()
     }
 
-    fn modified(file: &Metadata) -> (i64, i64) {
-        (file.mtime(), file.mtime_nsec())
+    fn text_from_tool(bytes: &[u8]) -> String {
+        text::from_bytes(bytes)
     }
 
-    fn changed(file: &Metadata) -> (i64, i64) {
-        (file.ctime(), file.ctime_nsec())
+    fn fault_of_name(_name: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn times(path: &Path) -> io::Result<Times> {
+        let file = path.metadata()?;
+        let (modified, changed) = ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
+        Ok(Times { size: file.len(), modified, changed })
+    }
+
+    fn touch(path: &Path) -> io::Result<()> {
+        File::open(path)?.set_modified(SystemTime::now())
+    }
+
+    fn rename(from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
     }
 
     fn is_executable(file: &Metadata) -> bool {
@@ -112,6 +151,10 @@ impl Platform for Unix {
 
     fn make_executable(path: &Path) -> io::Result<()> {
         fs::set_permissions(path, Permissions::from_mode(0o755))
+    }
+
+    fn make_runnable(binary: &Path) -> io::Result<()> {
+        Self::make_executable(binary)
     }
 
     fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -184,12 +227,20 @@ impl Platform for Unix {
         terminal::standard_streams()
     }
 
-    fn open_terminal() -> io::Result<(File, File)> {
-        terminal::open()
+    fn open_terminal() -> io::Result<Option<(File, File)>> {
+        terminal::open().map(Some)
+    }
+
+    fn has_symbols() -> bool {
+        true
     }
 
     fn shield_from_interrupts(command: &mut Command) -> &mut Command {
         command.process_group(0)
+    }
+
+    fn in_light_of(end: End, _stderr: &[u8]) -> End {
+        end
     }
 
     fn in_words(end: End) -> String {
@@ -253,6 +304,14 @@ impl Platform for Unix {
 
     fn never_wait_on(pipe: Stream<UnixStream>) -> io::Result<()> {
         Ok(rustix::io::ioctl_fionbio(streams::descriptor(&pipe), true)?)
+    }
+
+    fn read_now(mut pipe: &PipeReader, buffer: &mut [u8]) -> io::Result<usize> {
+        pipe.read(buffer)
+    }
+
+    fn write_now(mut pipe: &PipeWriter, bytes: &[u8]) -> io::Result<usize> {
+        pipe.write(bytes)
     }
 
     fn ready<const N: usize>(

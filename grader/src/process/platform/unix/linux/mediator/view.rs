@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::model::RealPath;
 use crate::process::Secrets;
 use crate::process::platform::Launch;
 use crate::process::platform::unix::linux::files::DEVICES;
@@ -39,7 +40,7 @@ impl View {
     pub fn new(launch: &Launch, zone: Option<&Arc<Zone>>) -> Self {
         let mut view = Self { writable: launch.writable().map(Path::to_owned).collect(), ..Self::default() };
         let Some(zone) = zone else { return view };
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| path.real_path().ok();
         let both = [&launch.program.access, &launch.order.extra];
         let readable = both.iter().flat_map(|access| access.readable());
         view.zone = zone.clone();
