@@ -23,6 +23,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmark_packages import compare_on
 from page_timing import opening_times
 
 JOBS = "2"
@@ -35,6 +36,10 @@ CPP = (
 JAVA = (
     "import java.util.*;\npublic class S%d{public static void main(String[] a){"
     "Scanner in=new Scanner(System.in);System.out.println(in.nextLong()+in.nextLong());}}\n"
+)
+LOOPS = (
+    '#include <stdio.h>\n#include <time.h>\nint main(void){long a,b;if(scanf("%%ld %%ld",&a,&b)!=2)return 1;'
+    'while(a==2&&clock()<%s*CLOCKS_PER_SEC)for(volatile int i=0;i<99999;i++);printf("%%ld\\n",a+b);}\n'
 )
 LEGACY_PACKAGE = "name: P\nlimits:\n  output: 64\n"
 MODERN_PACKAGE = (
@@ -191,6 +196,22 @@ def cold(project: Project, others: bool) -> list[str]:
 
     ours = ratio(project.grade_from_nothing, compile_all, 2)
     return [f"grader {ours}", *(project.others(compile_all, builds=True) if others else [])]
+
+
+def timeouts(project: Project, _: bool) -> list[str]:
+    """a class in which each of 12 students loops for ever on one case, against burning the limit once for each"""
+    project.add_sums(4)
+    project.write("judge.toml", 'solutions = ["class/{author}/{problem}.*"]\ndefaults.time_limit = "500ms"\n')
+    for number in range(12):
+        project.write(f"class/s{number}/p.c", LOOPS % (20 + number))
+    project.write("burn.c", LOOPS % 0.5)
+    project.call("cc", "-O2", "burn.c", "-o", "burn")
+    project.expect([("AC", False), ("AC", False), ("TLE", False), ("AC", False)] * 12)
+
+    def burn() -> None:
+        project.call("sh", "-c", f"seq 12 | xargs -P {JOBS} -n 1 sh -c './burn < testcases/p/3.in'")
+
+    return [f"grader {ratio(project.grade, burn, 3)}"]
 
 
 def java(project: Project, _: bool) -> list[str]:
@@ -390,6 +411,7 @@ WORKLOADS = {
         small,
         large,
         cold,
+        timeouts,
         java,
         growth,
         problems,
@@ -409,8 +431,11 @@ def main() -> None:
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)}")
     parser.add_argument("--grader", default="target/release/grader")
     parser.add_argument("--others", action="store_true", help="also time the other tools")
+    parser.add_argument("--packages", nargs="+", type=Path, default=[], metavar="FOLDER", help="ICPC packages to time")
     arguments = parser.parse_args()
-    for name in arguments.workloads or WORKLOADS:
+    if arguments.packages:
+        compare_on(arguments.packages, str(Path(arguments.grader).resolve()), JOBS, arguments.others)
+    for name in arguments.workloads or ([] if arguments.packages else WORKLOADS):
         if name not in WORKLOADS:
             parser.error(f"there is no workload {name}")
         with tempfile.TemporaryDirectory() as folder:

@@ -97,6 +97,7 @@ impl Built {
 
         let bounds = Bounds {
             cpu: time,
+            overrun: Limits { time, ..limits }.close_call(),
             wall: 2 * time + Duration::from_secs(1),
             memory,
             // A little more, so that endless recursion meets the memory limit and not the stack's. But a
@@ -132,6 +133,12 @@ impl Runnable {
     /// The same, with no more stack than this.
     pub fn with_stack(mut self, bytes: u64) -> Self {
         self.bounds.stack = bytes;
+        self
+    }
+
+    /// The same, stopped once it has used this much CPU time past its limit.
+    pub fn with_overrun(mut self, overrun: Duration) -> Self {
+        self.bounds.overrun = overrun;
         self
     }
 

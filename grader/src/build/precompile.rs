@@ -39,7 +39,7 @@ impl Precompiled {
     ) -> Option<Product> {
         let recipe = job.language.precompile.as_ref()?;
         let is_known = job.inputs(context) != Inputs::Anything;
-        if !is_known || !context.cache.has_memory() || !serves(recipe, job.source) {
+        if !Os::HAS_UNIX_SHELL || !is_known || !context.cache.has_memory() || !serves(recipe, job.source) {
             return None;
         }
         let tools: Vec<&str> = job.tools.iter().map(|tool| tool.identity.as_str()).collect();
@@ -94,12 +94,9 @@ fn make_if_it_pays(
 }
 
 fn flags_of(recipe: &Precompile, job: &Job) -> Vec<String> {
+    let of_source = job.language.build.0.iter().skip_while(|word| **word != recipe.flags_end_at).count();
     let mut words = job.language.build_on(Os::DIFFERENCES);
-    let mut of_source = job.language.build.0.iter().skip_while(|word| **word != recipe.flags_end_at);
-    let start = words.iter().position(|word| *word == recipe.flags_end_at).unwrap_or(words.len());
-    words.drain(
-        start..start + of_source.by_ref().filter(|word| !job.language.omits(Os::DIFFERENCES, word)).count(),
-    );
+    words.drain(job.language.build.0.len() - of_source..job.language.build.0.len());
     words
         .into_iter()
         .skip(1)

@@ -12,7 +12,7 @@ use super::shims;
 use crate::cache::{Cache, Digest, Named, Stamp};
 use crate::config::Language;
 use crate::model::RealPath;
-use crate::process::{Launcher, Os, Platform, Shell};
+use crate::process::{Launcher, Os, Platform};
 
 const NO_SHELL: &str = "a Unix shell, which Windows lacks";
 const IN_WSL: &str = "grade it in WSL";
@@ -78,7 +78,7 @@ impl<'a> Toolchains<'a> {
     fn locate(&self, name: &str) -> Result<Tool, String> {
         let not_found = || format!("`{name}`, which was not found");
         // What Windows has by these names is a door to WSL, or a shell that spells paths in its own way.
-        if Os::SHELL != Shell::Unix && ["sh", "bash"].iter().any(|shell| Path::new(name).ends_with(shell)) {
+        if !Os::HAS_UNIX_SHELL && ["sh", "bash"].iter().any(|shell| Path::new(name).ends_with(shell)) {
             return Err(NO_SHELL.into());
         }
         let on_path = |name| which::which_in_all(name, std::env::var_os("PATH"), self.root);
@@ -172,7 +172,7 @@ pub fn search_path(tools: &[Arc<Tool>]) -> OsString {
 
 /// Fails for a `#!` script on a system that cannot start one.
 pub fn require_shell_for(file: &Path, name: &str) -> Result<(), BuildFailure> {
-    if Os::SHELL != Shell::Unix && interpreter_of(file).is_some() {
+    if !Os::HAS_UNIX_SHELL && interpreter_of(file).is_some() {
         return Err(BuildFailure::Judge(format!("the script {name} needs {NO_SHELL}; {IN_WSL}")));
     }
     Ok(())

@@ -10,6 +10,7 @@ use crate::process::{Bounds, Call, Failure, Finished, Launcher, Program, Stdin, 
 
 pub const BUILD_BOUNDS: Bounds = Bounds {
     cpu: Duration::from_secs(60),
+    overrun: Duration::ZERO,
     wall: Duration::from_secs(60),
     memory: 2048 * MIB,
     stack: 64 * MIB,

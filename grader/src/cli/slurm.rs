@@ -13,7 +13,7 @@ use crate::cache::{Cache, Digest};
 use crate::cluster::{self, Array, Ledger, Order, Status};
 use crate::judge::{Environment, SandboxMode};
 use crate::model::{Code, Diagnostic, Report, Shard, in_millis, text};
-use crate::process::{Cancel, Os, Platform, Shell};
+use crate::process::{Cancel, Os, Platform};
 use crate::report::plain;
 use crate::run::{self, Options};
 use crate::suite::Suite;
@@ -44,10 +44,7 @@ impl Slurm {
         options: &Options,
         shards: usize,
     ) -> Result<Report> {
-        ensure!(
-            Os::SHELL == Shell::Unix,
-            "--slurm does not work on Windows; run it on the cluster's login node"
-        );
+        ensure!(Os::HAS_UNIX_SHELL, "--slurm does not work on Windows; run it on the cluster's login node");
         let started_at = Instant::now();
         let Some(run) = run::heading(suite, options, shards) else {
             // Nothing would run, and this says why.

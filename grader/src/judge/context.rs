@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Keeper, TestFile};
 use crate::build::{Built, Runnable};
@@ -51,7 +52,7 @@ pub struct CaseContext<'a> {
 
 /// A program of the judge under these limits. Its wall time is no more than its CPU time.
 pub fn helper_runnable(built: &Built, limits: Limits) -> Runnable {
-    built.runnable(limits).with_wall(limits.time)
+    built.runnable(limits).with_wall(limits.time).with_overrun(Duration::ZERO)
 }
 
 impl Submission {

@@ -41,7 +41,7 @@ pub use failure::{ends_as_wanted, how_it_failed};
 pub use interactive::log_conversation;
 pub use keeper::Keeper;
 pub use nonsense::{MINDS_ONLY_FORM, Probe, probe};
-pub use outcome::{CaseOutcome, Doubt};
+pub use outcome::CaseOutcome;
 pub use runner::{Conditions, Runner, RunnerError};
 pub use slot::Slot;
 pub use test_file::TestFile;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::checker_result::CheckerResult;
-use crate::model::{CaseResult, Verdict, in_millis};
-use crate::process::{End, Stop, Usage};
+use crate::model::{CaseResult, Limits, Verdict, in_millis};
+use crate::process::{End, Usage};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseOutcome {
@@ -25,19 +25,9 @@ pub struct CaseOutcome {
     pub has_crashed: bool,
     /// What a sanitizer found.
     pub finding: Option<String>,
+    /// Whether it waited for a core for much of its time.
     #[serde(skip)]
-    pub doubt: Doubt,
-}
-
-/// Whether a TLE could be the machine's fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Doubt {
-    #[default]
-    None,
-    /// Programs that run side by side slow each other down through the caches.
-    IfCrowded,
-    /// It was close, or the program had to wait for a core.
-    Real,
+    pub was_starved: bool,
 }
 
 impl CaseOutcome {
@@ -55,7 +45,6 @@ impl CaseOutcome {
             memory_kib: usage.memory / 1024,
             ..CaseResult::default()
         };
-        let doubt = if checked.verdict == Verdict::TimeLimit { doubt(usage) } else { Doubt::None };
         let CheckerResult { fraction, points, feedback, .. } = checked;
         let has_crashed =
             usage.filled_stack || result.verdict == Verdict::RuntimeError && usage.end.crash().is_some();
@@ -66,18 +55,14 @@ impl CaseOutcome {
             feedback,
             end: Some(usage.end),
             has_crashed,
-            doubt,
+            was_starved: usage.starved > usage.wall / 5,
             ..Self::default()
         }
     }
-}
 
-fn doubt(usage: &Usage) -> Doubt {
-    let was_starved = usage.starved > usage.wall / 5;
-    match usage.stop {
-        Some(Stop::Cpu) if was_starved || matches!(usage.end, End::Exit(_)) => Doubt::Real,
-        Some(Stop::Cpu) => Doubt::IfCrowded,
-        Some(Stop::Wall) if was_starved => Doubt::Real,
-        _ => Doubt::None,
+    /// Whether this is a TLE that could be the machine's fault.
+    pub fn is_in_doubt(&self, limits: &Limits) -> bool {
+        let close = in_millis(limits.time)..in_millis(limits.time + limits.close_call());
+        self.result.verdict == Verdict::TimeLimit && (self.was_starved || close.contains(&self.result.cpu_ms))
     }
 }

@@ -30,6 +30,14 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// How far past its time a run is still a close call. Programs that run side by side slow each other
+    /// down through the caches, by up to 15% with a core for each.
+    pub(crate) fn close_call(&self) -> Duration {
+        (self.time / 4).max(Duration::from_millis(25))
+    }
+}
+
 /// How a time limit follows from the times of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Margins {

@@ -53,6 +53,8 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
+    /// How much more CPU time a program gets before it is stopped, to show by how much it is too slow.
+    pub overrun: Duration,
     /// Wall time, not counting time spent waiting for a core.
     pub wall: Duration,
     pub memory: u64,

@@ -44,6 +44,6 @@ pub use feed::Feed;
 pub use file_list::FileList;
 pub use handle::{Failure, Worker};
 pub use launcher::{Host, Launcher};
-pub use platform::{Os, Platform, Shell, Times};
+pub use platform::{Os, Platform, Times};
 pub use scratch::{has_less_room, is_disk_full, open_binary_result, open_result, remove_tree};
 pub use transcript::Transcript;

@@ -9,8 +9,6 @@ use super::platform::{Channel, Running, Sample};
 use super::{Bounds, Crash, Os, Platform, Stop, Usage, scratch};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
-/// A program that ends within this much of its limit shows that it was close.
-const CPU_GRACE: Duration = Duration::from_millis(25);
 /// However long a program waits for a core, its run ends after this many wall limits.
 const MAX_STRETCH: u32 = 20;
 /// The kernel counts resident memory only roughly.
@@ -30,6 +28,8 @@ struct Meter<'a> {
     /// The folders whose size is bounded.
     folders: Vec<&'a Path>,
     peak: Sample,
+    /// The CPU time at the last sample that kept every other bound.
+    cpu_within_bounds: Duration,
 }
 
 /// An error means that the grader is gone. Nothing is left running either way.
@@ -43,7 +43,7 @@ pub fn to_its_end(
     let bounds = order.bounds;
     let folders =
         order.extra.write.iter().map(Path::new).filter(|path| path.is_dir()).chain([scratch]).collect();
-    let meter = Meter { bounds, folders, peak: Sample::default() };
+    let meter = Meter { bounds, folders, peak: Sample::default(), cpu_within_bounds: Duration::ZERO };
     let mut watch = Watch { running, started_at, channel, meter, owes_idle: false };
     let stop = watch.until_end_or_stop();
     let wall = started_at.elapsed();
@@ -62,7 +62,12 @@ pub fn to_its_end(
             Stop::Disk,
         ),
     ];
-    let stop = stop?.or(exceeded.into_iter().find_map(|(exceeded, stop)| exceeded.then_some(stop)));
+    // What it did in its overrun does not count, or the overrun's length would decide the verdict.
+    let was_late = watch.meter.cpu_within_bounds > bounds.cpu;
+    let stop = was_late
+        .then_some(Stop::Cpu)
+        .or(stop?)
+        .or(exceeded.into_iter().find_map(|(exceeded, stop)| exceeded.then_some(stop)));
     // Between two samples, a stack can grow from below the bound to its own end.
     let met_its_end = match total.end.crash() {
         Some(Crash::InvalidAccess) => memory + STACK_SLACK >= bounds.stack,
@@ -116,7 +121,7 @@ impl Meter<'_> {
             Some(Stop::Processes)
         } else if now.memory > bounds.memory {
             Some(Stop::Memory)
-        } else if now.cpu > bounds.cpu + CPU_GRACE {
+        } else if now.cpu > bounds.cpu + bounds.overrun {
             Some(Stop::Cpu)
         } else if self
             .folders
@@ -131,6 +136,7 @@ impl Meter<'_> {
         {
             Some(Stop::Wall)
         } else {
+            self.cpu_within_bounds = now.cpu;
             None
         }
     }
@@ -145,6 +151,7 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
     const BOUNDS: Bounds = Bounds {
         cpu: SECOND,
+        overrun: Duration::from_millis(250),
         wall: Duration::from_secs(60),
         memory: 100,
         stack: 0,
@@ -178,14 +185,19 @@ mod tests {
     }
 
     fn stop(sample: Sample, wall: Duration, starved: Duration) -> Option<Stop> {
-        Meter { bounds: BOUNDS, folders: Vec::new(), peak: Sample::default() }
-            .check(&mut Fake(sample, starved), wall)
+        Meter {
+            bounds: BOUNDS,
+            folders: Vec::new(),
+            peak: Sample::default(),
+            cpu_within_bounds: Duration::ZERO,
+        }
+        .check(&mut Fake(sample, starved), wall)
     }
 
     #[test]
     fn a_bound_may_be_reached_but_not_exceeded() {
         let full = Sample {
-            cpu: SECOND + CPU_GRACE,
+            cpu: SECOND + BOUNDS.overrun,
             memory: 100,
             processes: 2,
             threads: MAX_THREADS,

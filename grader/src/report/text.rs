@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::process::{Os, Platform, Shell};
+use crate::process::{Os, Platform};
 
 /// Text that is harmless in a terminal or a CI log, on one line.
 pub fn plain(text: &str) -> String {
@@ -143,7 +143,7 @@ pub fn symbol(wanted: &'static str) -> &'static str {
 
 /// One word of a command, for the system's usual shell.
 pub fn shell_word(word: &str) -> String {
-    if Os::SHELL == Shell::Unix { unix_word(word) } else { powershell_word(word) }
+    if Os::HAS_UNIX_SHELL { unix_word(word) } else { powershell_word(word) }
 }
 
 /// What cannot be printed is given by its number.

@@ -1,5 +1,5 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
 
 use super::reuse::Earlier;
 use crate::judge::Submission;
@@ -9,8 +9,8 @@ pub struct Contestant {
     pub submission: Submission,
     pub warnings: Vec<String>,
     pub earlier: Option<Arc<Earlier>>,
-    /// Whether a run alone has shown that it really is too slow.
-    pub is_slow_alone: AtomicBool,
+    /// The same with a longer overrun, until a run has shown that it is too slow by the problem's margin.
+    pub to_margin: Mutex<Option<Arc<Submission>>>,
     /// How many cases it has failed so far.
     pub failures: AtomicUsize,
 }

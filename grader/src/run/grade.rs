@@ -135,14 +135,15 @@ fn run_with_derived_limits(
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<Concluded>, RunnerError> {
     let dedup = Dedup::default();
-    let run =
-        |plan: &Plan, on_event: &(dyn Fn(Event) + Sync)| pool::run(plan, runner, options, &dedup, on_event);
+    let run = |plan: &Plan, on_event: &(dyn Fn(Event) + Sync)| {
+        pool::run(plan, &[], runner, options, &dedup, on_event)
+    };
     let derivation = Derivation::new(plan, runner, |problem| !plan.tasks_of(problem).is_empty());
     on_event(Event::Started {
         solutions: plan.tasks.len(),
         cases: plan.tasks.iter().chain(&derivation.timed.tasks).map(|task| task.cases.len()).sum(),
     });
-    let timings = run(&derivation.timed, &|event| {
+    let timings = pool::run(&derivation.timed, &plan.tasks, runner, options, &dedup, &|event| {
         if let Event::Advanced { .. } = event {
             on_event(event);
         }
@@ -164,7 +165,7 @@ pub fn limits_of(
     let problem = generation::make(runner, problem, |_| problem.derives_time_limit(), Inputs::Validated)?;
     let mut plan = Plan { problems: vec![Planned::new(&problem)], ..Plan::default() };
     let derivation = Derivation::new(&plan, runner, |_| true);
-    let timings = pool::run(&derivation.timed, runner, options, &Dedup::default(), &|_| {})?;
+    let timings = pool::run(&derivation.timed, &[], runner, options, &Dedup::default(), &|_| {})?;
     derivation.finish(&mut plan, &timings, runner);
     Ok((plan.problems[0].limits, plan.diagnostics))
 }

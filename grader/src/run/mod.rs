@@ -6,7 +6,6 @@ mod contestant;
 mod crashes;
 mod dedup;
 mod fingerprint;
-mod gate;
 pub mod generation;
 mod grade;
 mod options;

@@ -1,20 +1,20 @@
 //! The threads that take jobs from the queue.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::Options;
 use super::conclude::{Concluded, conclude};
 use super::contestant::Contestant;
 use super::dedup::Dedup;
-use super::gate::Gate;
 use super::queue::{Job, Progress, Queue, evidence_allowance};
 use super::reuse::Reuse;
+use super::time_limit::{is_past_margin, overrun_to_margin};
 use crate::build::BuildFailure;
-use crate::judge::{CaseOutcome, Doubt, Judge, Keeper, Runner, RunnerError, Slot, Submission};
+use crate::judge::{CaseOutcome, Judge, Keeper, Runner, RunnerError, Slot, Submission};
 use crate::model::{Event, LocalPaths, Verdict};
-use crate::plan::{Plan, Task};
+use crate::plan::{Plan, Planned, Task};
 use crate::process::Cancel;
 
 /// How soon an idle thread notices an interruption.
@@ -27,7 +27,8 @@ struct Pool<'a> {
     on_event: &'a (dyn Fn(Event) + Sync),
     queue: Mutex<Queue<'a, Contestant>>,
     has_work: Condvar,
-    gate: Gate,
+    /// Every job holds it shared, but for a run that must be alone.
+    machine: RwLock<()>,
     reuse: Option<Reuse<'a>>,
     dedup: &'a Dedup,
     paths: LocalPaths,
@@ -36,24 +37,27 @@ struct Pool<'a> {
     concluded: Mutex<Vec<Option<Concluded>>>,
 }
 
-/// Grades every task of a plan, and returns the results in the plan's order.
+/// Grades every task of a plan, and returns the results in the plan's order. The solutions of `later` tasks are
+/// built too, as builds fill the time before and between the first cases.
 pub fn run<'a>(
     plan: &'a Plan<'a>,
+    later: &[Task<'a>],
     runner: &'a Runner<'a>,
     options: &'a Options,
     dedup: &'a Dedup,
     on_event: &'a (dyn Fn(Event) + Sync),
 ) -> Result<Vec<Concluded>, RunnerError> {
-    let most_at_once = plan.tasks.iter().map(|task| task.cases.len().max(1)).sum::<usize>();
+    let later = if plan.tasks.is_empty() { &[] } else { later };
+    let most_at_once = plan.tasks.iter().map(|task| task.cases.len().max(1)).sum::<usize>() + later.len();
     let jobs = options.jobs().min(most_at_once);
     let pool = Pool {
         plan,
         runner,
         options,
         on_event,
-        queue: Mutex::new(Queue::new(plan, jobs, options.fail_fast)),
+        queue: Mutex::new(Queue::new(plan, later, jobs, options.fail_fast)),
         has_work: Condvar::new(),
-        gate: Gate::default(),
+        machine: RwLock::default(),
         reuse: (options.reuse && options.environment.shortcuts).then(|| Reuse::new(plan, runner)),
         dedup,
         paths: options.environment.local_paths(runner.root()),
@@ -63,7 +67,7 @@ pub fn run<'a>(
     };
     runner.on_threads(jobs, |slot| pool.work(slot))?;
 
-    let unfinished = std::mem::replace(&mut *lock(&pool.queue), Queue::new(plan, 0, false)).unfinished();
+    let unfinished = std::mem::replace(&mut *lock(&pool.queue), Queue::new(plan, &[], 0, false)).unfinished();
     let mut concluded = std::mem::take(&mut *lock(&pool.concluded));
     for (task, progress) in unfinished {
         concluded[task] = Some(conclude(plan, options, task, progress, None));
@@ -92,14 +96,15 @@ impl<'a> Pool<'a> {
         while let Some(job) = self.next_job() {
             match job {
                 Job::Prepare(problem) => {
-                    let (judge, _) =
-                        self.gate.together(|| self.runner.judge(self.plan.problems[problem].problem, slot));
+                    let judge =
+                        self.together(|| self.runner.judge(self.plan.problems[problem].problem, slot));
                     self.update(|queue| queue.prepared(problem, judge.map(Arc::new)));
                 }
                 Job::Build(task) => {
-                    let (contestant, _) = self.gate.together(|| self.build(task, slot));
+                    let contestant = self.together(|| self.build(task, slot));
                     self.update(|queue| queue.built(task, contestant.map(Arc::new)));
                 }
+                Job::BuildAhead(solution) => _ = self.together(|| self.runner.build_solution(solution, slot)),
                 Job::Case { task, position, judge, program } => {
                     // A program that was killed along with the grader has not crashed.
                     let Some(judged) = self
@@ -132,6 +137,11 @@ impl<'a> Pool<'a> {
         None
     }
 
+    fn together<T>(&self, job: impl FnOnce() -> T) -> T {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        job()
+    }
+
     fn update(&self, change: impl FnOnce(&mut Queue<'a, Contestant>)) {
         change(&mut lock(&self.queue));
         self.has_work.notify_all();
@@ -140,13 +150,21 @@ impl<'a> Pool<'a> {
     fn build(&self, task: usize, slot: &mut Slot) -> Result<Contestant, BuildFailure> {
         let task = &self.plan.tasks[task];
         let built = self.runner.build_solution(task.solution, slot)?;
-        let runnable = built.runnable(self.plan.problems[task.problem].limits);
+        let Planned { problem, limits, .. } = self.plan.problems[task.problem];
+        let mut runnable = built.runnable(limits);
+        let mut to_margin = None;
+        if self.plan.is_timing {
+            runnable = runnable.with_overrun(Duration::ZERO);
+        } else if let Some(overrun) = overrun_to_margin(problem, task.solution, &runnable.limits) {
+            to_margin =
+                Some(Submission::new(&task.solution.source, runnable.clone().with_overrun(overrun)).into());
+        }
         let earlier = self.reuse.as_ref().map(|reuse| reuse.recall(task, &built, &runnable));
         Ok(Contestant {
             submission: Submission::new(&task.solution.source, runnable),
             warnings: built.warnings.clone(),
             earlier,
-            is_slow_alone: AtomicBool::new(false),
+            to_margin: Mutex::new(to_margin),
             failures: AtomicUsize::new(0),
         })
     }
@@ -171,31 +189,24 @@ impl<'a> Pool<'a> {
         let case = &judge.problem.cases[task.cases[position]];
         let keeper = self.keeper(task, contestant);
         let mut run = || {
-            let (first, was_crowded) =
-                self.gate.together(|| judge.judge_keeping(slot, &contestant.submission, case, keeper));
-            let is_in_doubt = |doubt| match doubt {
-                Doubt::None => false,
-                Doubt::IfCrowded => was_crowded && !contestant.is_slow_alone.load(Ordering::Relaxed),
-                Doubt::Real => true,
-            };
-            let first = first?;
-            if !is_in_doubt(first.doubt) || self.plan.is_timing {
+            let (to_margin, limits) =
+                (lock(&contestant.to_margin).clone(), &contestant.submission.runnable.limits);
+            let submission = to_margin.as_deref().unwrap_or(&contestant.submission);
+            let first = self.together(|| judge.judge_keeping(slot, submission, case, keeper))?;
+            if is_past_margin(judge.problem, &first.result, limits.time) {
+                *lock(&contestant.to_margin) = None;
+            }
+            if self.plan.is_timing || !first.is_in_doubt(limits) {
                 return Some(first);
             }
-            self.gate.alone(|| {
-                // Another case may have decided it while this one waited its turn.
-                if !is_in_doubt(first.doubt) {
-                    return Some(first);
-                }
-                tracing::debug!(case = ?case.name, doubt = ?first.doubt, "running a time-out again, alone");
-                let mut second = judge.judge_keeping(slot, &contestant.submission, case, keeper)?;
-                second.result.rerun_alone = true;
-                if second.result.verdict == Verdict::TimeLimit {
-                    second.result.message.push_str(", confirmed by a run alone");
-                    contestant.is_slow_alone.fetch_or(second.doubt == Doubt::IfCrowded, Ordering::Relaxed);
-                }
-                Some(second)
-            })
+            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+            tracing::debug!(case = ?case.name, first.result.cpu_ms, first.was_starved, "running a time-out again, alone");
+            let mut second = judge.judge_keeping(slot, submission, case, keeper)?;
+            second.result.rerun_alone = true;
+            if second.result.verdict == Verdict::TimeLimit {
+                second.result.message.push_str(", confirmed by a run alone");
+            }
+            Some(second)
         };
         if !self.options.environment.shortcuts {
             return run();

@@ -8,6 +8,7 @@ use crate::judge::{CaseOutcome, Judge};
 use crate::model::Verdict;
 use crate::plan::{Plan, Task};
 use crate::score;
+use crate::suite::Solution;
 
 /// How many failures of a run keep their evidence, shared equally among its solutions.
 const EVIDENCE_BUDGET: usize = 20_000;
@@ -18,6 +19,8 @@ pub enum Job<'a, P> {
     /// Build a problem's checker and interactor.
     Prepare(usize),
     Build(usize),
+    /// For a later plan, which will find it built.
+    BuildAhead(&'a Solution),
     Case {
         task: usize,
         position: usize,
@@ -70,6 +73,7 @@ pub struct Queue<'a, P> {
     fail_fast: bool,
     unprepared: VecDeque<usize>,
     unbuilt: VecDeque<usize>,
+    ahead: VecDeque<&'a Solution>,
     /// Tasks that are built and have cases left to start.
     ready: VecDeque<usize>,
     done: VecDeque<usize>,
@@ -82,7 +86,7 @@ pub fn evidence_allowance(plan: &Plan) -> usize {
 }
 
 impl<'a, P> Queue<'a, P> {
-    pub fn new(plan: &'a Plan<'a>, jobs: usize, fail_fast: bool) -> Self {
+    pub fn new(plan: &'a Plan<'a>, later: &[Task<'a>], jobs: usize, fail_fast: bool) -> Self {
         let (sound, faulty): (Vec<usize>, Vec<usize>) =
             (0..plan.tasks.len()).partition(|&task| plan.problems[plan.tasks[task].problem].fault.is_none());
         let mut unprepared: Vec<usize> = sound.iter().map(|&task| plan.tasks[task].problem).collect();
@@ -90,6 +94,12 @@ impl<'a, P> Queue<'a, P> {
         let mut unbuilt = sound;
         unbuilt.sort_by(|&a, &b| {
             plan.expected_seconds(&plan.tasks[b]).total_cmp(&plan.expected_seconds(&plan.tasks[a]))
+        });
+        let own: HashSet<_> =
+            plan.tasks.iter().map(|task| (task.problem, &task.solution.source.entry)).collect();
+        let ahead = later.iter().filter(|task| {
+            plan.problems[task.problem].fault.is_none()
+                && !own.contains(&(task.problem, &task.solution.source.entry))
         });
         let fresh = |_| {
             Some(Progress {
@@ -109,6 +119,7 @@ impl<'a, P> Queue<'a, P> {
             fail_fast,
             unprepared: unprepared.into(),
             unbuilt: unbuilt.into(),
+            ahead: ahead.map(|task| task.solution).collect(),
             ready: VecDeque::new(),
             done: faulty.into(),
             progress,
@@ -129,10 +140,19 @@ impl<'a, P> Queue<'a, P> {
         }
         // Cases come first, so that results flow. But the last builds go ahead, so that their
         // cases do not trail on after everything else.
-        if self.ready.is_empty() || (1..=4 * self.jobs).contains(&self.unbuilt.len()) {
-            return self.unbuilt.pop_front().map(Job::Build);
+        let is_waiting = |task: &usize| self.progress[*task].as_ref().is_some_and(|own| own.running == 0);
+        let waiting = self.ready.iter().copied().find(is_waiting);
+        if waiting.is_none() || self.unbuilt.len() <= 4 * self.jobs {
+            let build = self.unbuilt.pop_front().map(Job::Build);
+            if let Some(build) = build.or_else(|| self.ahead.pop_front().map(Job::BuildAhead)) {
+                return Some(build);
+            }
         }
-        let task = *self.ready.front()?;
+        // A second case of one solution comes last, as the failure of the first may make it pointless.
+        let is_meant_to_pass = |task: &usize| self.plan.tasks[*task].solution.expectation.is_accepted();
+        let task = waiting
+            .or_else(|| self.ready.iter().copied().find(is_meant_to_pass))
+            .or(self.ready.front().copied())?;
         let progress = self.progress[task].as_mut()?;
         let (judge, program) = (progress.judge.clone()?.ok()?, progress.program.clone()?.ok()?);
         let position = progress.next;

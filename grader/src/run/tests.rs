@@ -3,7 +3,6 @@ use std::time::Duration;
 
 use super::Slowest;
 use super::dedup::Dedup;
-use super::gate::Gate;
 use super::queue::Skipped;
 use crate::config::Project;
 use crate::judge::CaseOutcome;
@@ -87,13 +86,4 @@ fn a_limit_is_the_smallest_multiple_that_leaves_the_room() {
     let margins = Margins { multiplier: 2.0, resolution: Duration::from_millis(100), ..Margins::default() };
     let limits = [0, 150, 151].map(|ms| margins.limit_for(Duration::from_millis(ms)).as_millis());
     assert_eq!(limits, [100, 300, 400]);
-}
-
-#[test]
-fn a_job_knows_whether_another_ran_beside_it() {
-    let gate = Gate::default();
-    assert_eq!(gate.together(|| 1), (1, false));
-    let (inner_was_crowded, outer_was_crowded) =
-        gate.together(|| std::thread::scope(|scope| scope.spawn(|| gate.together(|| ()).1).join().unwrap()));
-    assert!(inner_was_crowded && outer_was_crowded);
 }

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::conclude::Concluded;
 use crate::cache::Digest;
 use crate::judge::{Runner, RunnerError};
-use crate::model::{Bound, CaseResult, Code, Diagnostic, Margins, SolutionResult, Verdict, text};
+use crate::model::{
+    Bound, CaseResult, Code, Diagnostic, Limits, Margins, SolutionResult, Verdict, in_millis, text,
+};
 use crate::plan::{Plan, Planned, Task};
 use crate::suite::{Problem, Solution};
 
@@ -157,7 +159,16 @@ pub fn check_margins<'a>(
         }
         if problem.derives_time_limit() && times_out(result) {
             probed.problems[task.problem].limits.time = limits.time.mul_f64(problem.margins.beyond);
-            probed.tasks.extend(bounding(task.problem, problem, task.solution, Bound::Upper));
+            let limit = Duration::from_millis(result.time_limit_ms);
+            let is_shown = |upper: &Task| {
+                upper
+                    .cases
+                    .iter()
+                    .filter_map(|&case| result.cases.get(case))
+                    .any(|case| is_past_margin(problem, case, limit))
+            };
+            let upper = bounding(task.problem, problem, task.solution, Bound::Upper);
+            probed.tasks.extend(upper.filter(|upper| !is_shown(upper)));
         } else if !problem.derives_time_limit()
             && let Some(lower) = bounding(task.problem, problem, task.solution, Bound::Lower)
             && let Some(slowest) =
@@ -185,6 +196,17 @@ pub fn check_margins<'a>(
         }
     }
     Ok(warnings)
+}
+
+/// For a solution that must be too slow by a margin: the overrun that shows it, and so spares a second run.
+pub fn overrun_to_margin(problem: &Problem, solution: &Solution, limits: &Limits) -> Option<Duration> {
+    let is_probed = problem.derives_time_limit() && solution.is_own && solution.expectation.is_slow();
+    let overrun = limits.time.mul_f64(problem.margins.beyond).saturating_sub(limits.time);
+    (is_probed && overrun > limits.close_call()).then_some(overrun)
+}
+
+pub fn is_past_margin(problem: &Problem, case: &CaseResult, limit: Duration) -> bool {
+    case.verdict == Verdict::TimeLimit && case.cpu_ms >= in_millis(limit) * problem.margins.beyond
 }
 
 fn about(problem: &str, result: &SolutionResult, message: String) -> Diagnostic {

@@ -114,18 +114,41 @@ fn an_accepted_run_near_the_limit_is_pointed_out() {
 
 #[test]
 fn load_changes_no_verdict() {
-    let project = Project::with_sum(16);
-    project.write("solutions/sum.c", c(&format!("spin(.2);{ADD}")));
-    assert_eq!(project.grade(&["--time-limit", "300ms", "-j", "16"], 0).verdicts(), "sum.c AC");
+    let project = Project::with_sum(10);
+    project.write("solutions/sum/fits.c", c(&format!("spin(.14);{ADD}")));
+    project.write("solutions/sum/slow.c", c(&format!("spin(.26);{ADD}")));
+    let graded = project.grade(&["--time-limit", "200ms", "-j", "16"], 1);
+    assert_eq!(graded.verdicts(), "fits.c AC, slow.c TLE");
+    assert_eq!(graded.cases("slow.c").matches("TLE").count(), 10);
 }
 
 #[test]
-fn a_timeout_in_a_crowd_is_confirmed_alone() {
-    let project = Project::with_sum(2);
+fn a_close_call_is_run_again_alone() {
+    let graded = graded(&[("close", c(&format!("spin(.43);{ADD}")))], &["--time-limit", "400ms"], 1);
+    assert!(graded.case("close.c").rerun_alone);
+    assert_says(&graded.case("close.c").message, &["took 43", "confirmed by a run alone"]);
+}
+
+#[test]
+fn a_run_that_goes_well_past_the_limit_needs_no_second_one() {
+    let mut project = Project::with_sum(1);
+    project.set_env("GRADER_LOG", "debug").write("solutions/sum.c", c("spin(20);"));
+    let done = project.grader(&["run", "--json", "--time-limit", "200ms"], 1);
+    // Other tests may have kept it waiting for a core, which is a reason of its own.
+    assert_eq!(done.graded().case("sum.c").rerun_alone, done.stderr.contains("was_starved=true"));
+    assert!(done.graded().case("sum.c").cpu_ms >= 250.0);
+}
+
+#[test]
+fn what_a_program_does_past_its_time_limit_does_not_count() {
+    let programs = [
+        ("grows", c("spin(1.1);fill(300);")),
+        ("crashes", c("spin(1.1);abort();")),
+        ("floods", c("spin(1.1);for(int i=0;i<999999;i++)puts(\"flood\");")),
+    ];
     let graded =
-        project.write("solutions/sum.c", c("spin(20);")).grade(&["--time-limit", "300ms", "-j", "2"], 1);
-    let confirmed = graded.solution("sum.c").cases.iter().find(|case| case.rerun_alone).unwrap();
-    assert_says(&confirmed.message, &["confirmed by a run alone"]);
+        graded(&programs, &["--time-limit", "1s", "--memory-limit", "16MiB", "--output-limit", "1MiB"], 1);
+    assert_eq!(graded.verdicts(), "crashes.c TLE, floods.c TLE, grows.c TLE");
 }
 
 #[test]

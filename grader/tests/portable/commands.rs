@@ -42,7 +42,7 @@ fn a_problem_is_set_from_nothing() {
     project.grader(&["run"], 1);
     assert_says(&project.grader(&["diff"], 0).stdout, &["solutions/sum/wrong.py"]);
     project.grader(&["export", "sum", "--to", "icpc", "--output", "package"], 0);
-    assert!(project.root.join("package/problem.yaml").is_file());
+    assert!(project.root.join("package/sum/problem.yaml").is_file());
 }
 
 #[test]

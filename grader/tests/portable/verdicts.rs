@@ -20,7 +20,7 @@ const NATIVE: [(&str, &str, &str, &str); 11] = [
         "volatile char *room = (char *) malloc(300 << 20); for (int i = 0; i < 300 << 20; i += 512) room[i] = 1;",
         "limit of 64 MiB",
     ),
-    ("endless", "MLE", "return deep(-1);", "recursion with no end"),
+    ("endless", "MLE", "return deep(-1);", "recursion"),
     ("flood", "OLE", r#"for (int i = 0; i < 3000000; i++) puts("0123456789");"#, "more than the limit"),
     ("null", "RE", "*(volatile int *) (size_t) (a - 1) = 1;", "an invalid memory access"),
     ("zero", "RE", "return (int) (b / (a - 1));", "division by zero"),
@@ -64,8 +64,7 @@ fn grade_all(extension: &str, programs: &[(&str, &str, &str, &str)], source: imp
         let told = solution.cases.iter().flat_map(|case| case.hints.iter().chain([&case.message]));
         let told = told.fold(solution.message.clone(), |all, more| all + more);
         assert_eq!(solution.verdict.to_string(), *verdict, "{name}: {told}");
-        // A sanitized build's finding takes the place of the guess.
-        assert_says(&told.replace("finds stack-overflow", "recursion with no end"), &[words]);
+        assert_says(&told, &[words]);
     }
 }
 

@@ -32,14 +32,6 @@ pub struct Times {
     pub changed: (i64, i64),
 }
 
-/// What users type commands into.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shell {
-    /// Such a system also runs `#!` scripts, and may have Slurm.
-    Unix,
-    PowerShell,
-}
-
 /// `Os` is the implementation for the system that the grader was compiled for.
 pub trait Platform {
     /// One end of the connection between the grader and a worker.
@@ -68,7 +60,8 @@ pub trait Platform {
     const PROGRAM_EXTENSION: &str;
     /// Whether programs write CRLF where their source says `\n`.
     const PRINTS_CRLF: bool;
-    const SHELL: Shell;
+    /// With one come `#!` scripts, and perhaps Slurm. Without one, users type into PowerShell.
+    const HAS_UNIX_SHELL: bool;
     /// For where nothing is confined: what holds the limits, why there is no more, and what to do about it.
     const LIMITS_ALONE: &str;
     const WHY_UNCONFINED: &str;

@@ -7,7 +7,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use interface::{Platform, Shell, Stream, Times};
+pub use interface::{Platform, Stream, Times};
 pub use running::{Launch, Reaped, Running, Sample, Starter};
 #[cfg(unix)]
 pub use unix::Unix as Os;

@@ -49,12 +49,16 @@ fn a_stated_limit_wins() {
 
 #[test]
 fn a_slow_solution_close_to_a_derived_limit_is_a_warning() {
-    let project =
+    let mut project =
         unlimited("time_multipliers: {ac_to_time_limit: 1, time_limit_to_tle: 3}, time_resolution: 0.5");
     project
         .write("submissions/time_limit_exceeded/close.c", c(&format!("{ADD}if(a==2)spin(0.7);")))
         .write("submissions/time_limit_exceeded/far.c", c(&format!("{ADD}if(a==2)spin(5);")));
-    let warnings = warnings(&project.grade(&[], 0));
+    let done = project.set_env("GRADER_LOG", "debug").grader(&["run", "--json"], 0);
+    let warnings = warnings(&done.graded());
+    // Its first run went on to the margin, so it needed none under the wider limit.
+    let is_probed = |name| done.stderr.lines().any(|line| line.contains(name) && line.contains("limit=1.5s"));
+    assert_eq!([is_probed("close.c"), is_probed("far.c")], [true, false]);
     assert_says(&warnings, &["close.c is too slow for the time limit of 500 ms, but not for 1.5 s"]);
     assert!(!warnings.contains("far.c"), "{warnings}");
 }

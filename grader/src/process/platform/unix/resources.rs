@@ -19,7 +19,7 @@ impl Rlimits {
     pub fn of(bounds: &Bounds) -> Self {
         let wanted = [
             // A backstop only: it counts whole seconds, and can fire early.
-            (Resource::Cpu, bounds.cpu.as_secs() + 2),
+            (Resource::Cpu, (bounds.cpu + bounds.overrun).as_secs() + 2),
             (Resource::Stack, bounds.stack),
             (Resource::Fsize, bounds.disk.saturating_add(1)),
             (Resource::Nofile, OPEN_FILES),

@@ -22,7 +22,7 @@ use super::{channel, crash, portable, streams, terminal, workers};
 use crate::model::text;
 use crate::process::cores::Cores;
 use crate::process::message::Setup;
-use crate::process::platform::{Shell, Starter, Stream, Times};
+use crate::process::platform::{Starter, Stream, Times};
 use crate::process::{End, Platform};
 
 const LOCAL_PREFIX: &str = "/usr/local";
@@ -82,7 +82,7 @@ impl Platform for Unix {
     ];
     const PROGRAM_EXTENSION: &str = "";
     const PRINTS_CRLF: bool = false;
-    const SHELL: Shell = Shell::Unix;
+    const HAS_UNIX_SHELL: bool = true;
     const LIMITS_ALONE: &str = "process groups and resource limits";
     const WHY_UNCONFINED: &str = "the sandbox needs Linux 5.13 or later";
     const WAY_TO_LINUX: &str = "Grade on Linux: on a Mac, in a Linux virtual machine or container that has Landlock (`grader doctor` tells)";

@@ -22,7 +22,7 @@ use super::channel::Channel;
 use super::{crash, files, names, pipes, stack, starter, tools, workers};
 use crate::process::cores::Cores;
 use crate::process::message::Setup;
-use crate::process::platform::{Shell, Starter, Stream, Times};
+use crate::process::platform::{Starter, Stream, Times};
 use crate::process::{End, Platform};
 
 /// What Linux gives a first thread, where Windows gives 1 MiB.
@@ -45,7 +45,7 @@ impl Platform for Windows {
     const DIFFERENCES: &[&str] = &["windows"];
     const PROGRAM_EXTENSION: &str = "exe";
     const PRINTS_CRLF: bool = true;
-    const SHELL: Shell = Shell::PowerShell;
+    const HAS_UNIX_SHELL: bool = false;
     const LIMITS_ALONE: &str = "job objects";
     const WHY_UNCONFINED: &str = "Windows gets limits only";
     const WAY_TO_LINUX: &str = "Grade in WSL 2, which is Linux (`wsl --install`)";
