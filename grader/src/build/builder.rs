@@ -46,8 +46,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn expecting(mut self, sources: impl IntoIterator<Item = &'a Source>) -> Self {
-        self.context.expected = sources.into_iter().collect();
+    pub fn expecting(mut self, sources: impl IntoIterator<Item = &'a Source>, jobs: usize) -> Self {
+        (self.context.expected, self.context.jobs) = (sources.into_iter().collect(), jobs);
         self
     }
 

@@ -22,6 +22,8 @@ pub struct Context<'a> {
     pub surveyor: Surveyor<'a>,
     /// The sources that will be asked for, so that work can be shared among them.
     pub expected: Vec<&'a Source>,
+    /// How many of them are built at once.
+    pub jobs: usize,
     pub on_compile: &'a (dyn Fn(&str) + Sync),
     pub sanitize: bool,
     machine: OnceLock<String>,
@@ -42,6 +44,7 @@ impl<'a> Context<'a> {
             toolchains: Toolchains::new(&suite.project.root, cache, launcher),
             surveyor: Surveyor::new(suite, &own_folders, launcher.confines_files()),
             expected: Vec::new(),
+            jobs: 1,
             on_compile: &|_| {},
             sanitize: false,
             machine: OnceLock::new(),

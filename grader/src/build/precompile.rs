@@ -18,7 +18,8 @@ use crate::model::KIB;
 use crate::process::{Os, Platform, Worker};
 use crate::suite::{ReadScope, Source};
 
-/// Making one costs about what three builds save by it.
+/// Making one takes as long as this many plain builds, and each build after it about a quarter of one.
+const BUILDS_TO_MAKE: usize = 3;
 const BUILDS_THAT_PAY: usize = 4;
 const MAX_COMMENT_BYTES: u64 = 64 * KIB;
 
@@ -77,10 +78,12 @@ fn make_if_it_pays(
             && Job::new(context, source, job.language).is_ok_and(|other| !context.cache.may_have(&other.key))
     };
     let coming = context.expected.iter().filter(|source| is_coming(source));
-    // Someone who edits one solution again and again gains as much as a class does.
-    let builds = context.cache.recall(&job.key).unwrap_or(0) + coming.take(BUILDS_THAT_PAY).count().max(1);
-    let _ = context.cache.remember(&job.key, &(builds % BUILDS_THAT_PAY));
-    if builds < BUILDS_THAT_PAY {
+    // The other jobs go on without it meanwhile. Someone who comes back to edit gains as much as a class does.
+    let earlier: usize = context.cache.recall(&job.key).unwrap_or(0);
+    let needed = BUILDS_THAT_PAY + if earlier == 0 { BUILDS_TO_MAKE * (context.jobs - 1) } else { 0 };
+    let builds = earlier + coming.take(needed).count().max(1);
+    let _ = context.cache.remember(&job.key, &if builds < needed { builds } else { 0 });
+    if builds < needed {
         return None;
     }
     tracing::debug!(name = recipe.name, builds, "precompiling");

@@ -37,6 +37,14 @@ impl Stamp {
         Some(Self { size, modified, changed: Moment(changed) })
     }
 
+    /// Whether any write from that moment on is sure to change it. A file system's clock moves in ticks, on
+    /// some as long as two seconds.
+    pub fn is_settled_at(&self, moment: Moment) -> bool {
+        let nanos = |Moment((seconds, nanos))| i128::from(seconds) * 1_000_000_000 + i128::from(nanos);
+        let tick = if self.changed.0.1 == 0 { 2_000_000_000 } else { 100_000_000 };
+        nanos(moment) - nanos(self.changed) > tick
+    }
+
     pub fn is_after(&self, moment: Moment) -> bool {
         self.changed >= moment
     }

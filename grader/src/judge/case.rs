@@ -13,7 +13,7 @@ use super::side_answers::SideAnswers;
 use super::test_file::Normalise;
 use super::{CaseOutcome, Keeper, Slot, TestFile, checker, passes};
 use crate::build::{BuildFailure, Builder, Built, Runnable, Surveys};
-use crate::cache::Digest;
+use crate::cache::{Cache, Digest};
 use crate::model::{CLOSE_TO_LIMIT, Limits, Mode, Verdict, in_millis};
 use crate::process::Failure;
 use crate::suite::{Case, Checker, Data, HELPER_LIMITS, Problem, Source};
@@ -180,7 +180,7 @@ impl<'a> Judge<'a> {
         case: &Case,
         text: &mut dyn Read,
     ) -> Result<CheckerResult, Failure> {
-        let context = self.open(case, None, slot.judge.files()?)?;
+        let context = self.open(case, None, slot.cache, slot.judge.files()?)?;
         let mut output = Output::new(None, &context.temporary);
         io::copy(text, &mut output)?;
         checker::check_with_all(&context, &mut output, &mut slot.judge)
@@ -203,7 +203,7 @@ impl<'a> Judge<'a> {
             };
             return Err(Failure::Other(format!("{} has no answer; {fix}", case.title())));
         }
-        let context = self.open(case, Some(&solution.files), slot.solution.files()?)?;
+        let context = self.open(case, Some(&solution.files), slot.cache, slot.solution.files()?)?;
         passes::judge(CaseContext { keeper, ..context }, solution, slot)
     }
 
@@ -211,6 +211,7 @@ impl<'a> Judge<'a> {
         &'c self,
         case: &'c Case,
         submitted: Option<&'c Path>,
+        cache: &Cache,
         temporary: &Path,
     ) -> Result<CaseContext<'c>, Failure> {
         let open_answer = |data| match self.problem.task.compares() || case.rules.is_exact() {
@@ -223,7 +224,7 @@ impl<'a> Judge<'a> {
             checkers: &self.checkers,
             submitted,
             case,
-            input: TestFile::input(&case.input, case.rules.is_exact(), temporary)?,
+            input: TestFile::input_noted_in(cache, &case.input, case.rules.is_exact(), temporary)?,
             answer: case.answer.as_ref().map(open_answer).transpose()?,
             temporary: temporary.to_owned(),
             pass: 1,

@@ -34,7 +34,7 @@ pub fn exchange(
     slot: &mut Slot,
     output: &mut dyn Write,
 ) -> Result<Exchange, Failure> {
-    let Slot { solution: first, judge, further } = slot;
+    let Slot { solution: first, judge, further, .. } = slot;
     further.resize_with(further.len().max(processes.count - 1), || first.another());
     let mut manager_call = manager.call();
     judge.fresh_scratch()?;

@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
         let launcher = Launcher::new(host, confine, secrets, cancel.clone()).map_err(RunnerError::new)?;
         let has_students = sources.iter().any(|source| matches!(source.read_scope, ReadScope::Own(_)));
         let builder = Builder::new(suite, &cache, &launcher)
-            .expecting(sources)
+            .expecting(sources, conditions.jobs)
             .sanitizing(sanitize)
             .logging(conditions.input_log)
             .reporting(on_compile);
@@ -103,7 +103,12 @@ impl<'a> Runner<'a> {
                  rights all the same, give --sandbox off",
                 way_to_confine(confinement)
             ))),
-            _ => Ok(Slot { solution, judge: Worker::for_judge(self.launcher), further: Vec::new() }),
+            _ => Ok(Slot {
+                cache: self.cache,
+                solution,
+                judge: Worker::for_judge(self.launcher),
+                further: Vec::new(),
+            }),
         }
     }
 

@@ -1,7 +1,9 @@
+use crate::cache::Cache;
 use crate::process::Worker;
 
 /// The workers of one job. Each starts when it is first needed.
 pub struct Slot<'a> {
+    pub cache: &'a Cache,
     pub solution: Worker<'a>,
     pub judge: Worker<'a>,
     /// For a solution that runs as several processes.

@@ -9,11 +9,13 @@ use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::cache::{Cache, Digest, Moment, Named, Stamp};
 use crate::process::{Buffer, Failure, Os, Platform, Stdin};
 use crate::suite::{Data, git_link};
 
 /// A file up to this size is read whole.
 const SMALL_BYTES: u64 = 256 << 10;
+const WORTH_A_NOTE_BYTES: u64 = 4 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs.";
@@ -49,8 +51,33 @@ impl TestFile {
         Self::open(data, if is_exact { Normalise::Nothing } else { Normalise::Everything }, temporary)
     }
 
+    /// The same, but a large file is read through only once after each change, however many runs it has.
+    pub(super) fn input_noted_in(
+        cache: &Cache,
+        data: &Data,
+        is_exact: bool,
+        temporary: &Path,
+    ) -> Result<Self, Failure> {
+        let (opened_at, original) = (Moment::now(), Self::open(data, Normalise::Nothing, temporary)?);
+        if is_exact {
+            return Ok(original);
+        }
+        let large = data.path().filter(|_| original.length > WORTH_A_NOTE_BYTES);
+        let stamp = large.and_then(Stamp::of).filter(|stamp| stamp.is_settled_at(opened_at));
+        let key = large
+            .zip(stamp)
+            .map(|(path, stamp)| Digest::new("clean").with_value(&(Named(path), stamp), temporary));
+        if key.as_ref().is_some_and(|key| cache.recall(key) == Some(true)) {
+            return Ok(original);
+        }
+        let file = original.normalised(Normalise::Everything, temporary)?;
+        if let Some(key) = key.filter(|_| file.copy.get().is_none()) {
+            let _ = cache.remember(&key, &true);
+        }
+        Ok(file)
+    }
+
     pub(super) fn open(data: &Data, normalise: Normalise, temporary: &Path) -> Result<Self, Failure> {
-        let path = data.path().unwrap_or(temporary);
         let original = match data {
             Data::File(path) => Self::as_it_is(path).map_err(Failure::at("read", path))?,
             Data::Text(text) => Self::of(Content::Bytes(text.to_vec()), text.len() as u64, None),
@@ -60,13 +87,17 @@ impl TestFile {
                 ));
             }
         };
-        let Some(line_end) = original.line_end_to_replace(normalise).map_err(Failure::at("read", path))?
-        else {
-            return Ok(original);
+        original.normalised(normalise, temporary)
+    }
+
+    fn normalised(self, normalise: Normalise, temporary: &Path) -> Result<Self, Failure> {
+        let path = self.original.as_deref().unwrap_or(temporary);
+        let Some(line_end) = self.line_end_to_replace(normalise).map_err(Failure::at("read", path))? else {
+            return Ok(self);
         };
         let copy = || {
             let copy = NamedTempFile::new_in(temporary)?;
-            write_normalised(original.reader()?, line_end, BufWriter::new(copy.as_file()))?;
+            write_normalised(self.reader()?, line_end, BufWriter::new(copy.as_file()))?;
             let normalised = Self::as_it_is(copy.path())?;
             Ok(Self { copy: copy.into_temp_path().into(), ..normalised })
         };

@@ -15,9 +15,6 @@ use super::{Call, Failure, Os, Platform, Stop, Transcript, Usage, Worker, has_le
 
 /// How soon an interruption is noticed.
 pub(super) const PATIENCE: Duration = Duration::from_millis(50);
-const MOMENT: Duration = Duration::from_millis(2);
-/// This much fits into any pipe.
-const SMALL_OUTPUT_BYTES: u64 = 4096;
 
 pub enum Stdin<'a> {
     Bytes(&'a [u8]),
@@ -155,10 +152,6 @@ impl Worker<'_> {
     ) -> Result<Finished, Failure> {
         let mut stderr = Tee(Transcript::default(), stderr);
         let mut told_to_stop = false;
-        // Most runs are over in a moment and print little. Sleeping through them saves a switch.
-        if self.last_output_bytes < SMALL_OUTPUT_BYTES {
-            Os::ready([Some(self.channel()?)], MOMENT)?;
-        }
         let mut usage = loop {
             let watched =
                 [self.channel()?, Stream::Reader(&out.reader), Stream::Reader(&err.reader)].map(Some);
@@ -206,7 +199,6 @@ impl Worker<'_> {
     ) -> Result<Finished, Failure> {
         usage.end = Os::in_light_of(usage.end, stderr.tail());
         self.scratch_is_used |= usage.written.is_some();
-        self.last_output_bytes = stdout_bytes + stderr.total_bytes;
         usage.stop =
             usage.stop.or((stdout_bytes + stderr.total_bytes > call.bounds.output).then_some(Stop::Output));
         if usage.stop.is_none() && !usage.succeeded() {

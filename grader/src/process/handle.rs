@@ -57,7 +57,6 @@ pub struct Worker<'a> {
     remainders: Vec<Arc<Remainder>>,
     pub(super) scratch_is_used: bool,
     pub(super) buffer: Buffer,
-    pub(super) last_output_bytes: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -93,7 +92,6 @@ impl<'a> Worker<'a> {
             last_program: None,
             remainders: Vec::new(),
             scratch_is_used: false,
-            last_output_bytes: 0,
             buffer,
         }
     }

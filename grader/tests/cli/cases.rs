@@ -218,3 +218,15 @@ fn a_lenient_comparison_judges_every_output() {
         assert_eq!(project.grade(&[options], code as i32).cases("p.c"), format!("1 {verdict}"), "{settings}");
     }
 }
+
+#[test]
+fn a_large_input_that_was_clean_is_looked_at_again_once_it_is_saved() {
+    let project = Project::new();
+    let count_returns = c("int n=0;for(int x;(x=getchar())!=EOF;)n+=x==13;printf(\"%d\",n);");
+    project.write("solutions/p.c", count_returns).write("testcases/p/1.out", "0");
+    for line in ["abc\n", "ab\r\n"] {
+        project.write("testcases/p/1.in", line.repeat(2 << 20));
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        (0..2).for_each(|_| _ = project.grade(&[], 0));
+    }
+}

@@ -26,6 +26,7 @@ mod flags;
 mod generate;
 mod grading;
 mod green;
+mod guides;
 mod harness;
 mod hiding;
 mod hints;

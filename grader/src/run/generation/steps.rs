@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::programs::{DENIED, Fault, Job, Programs, says};
-use crate::cache::{Digest, Witness};
+use crate::cache::{Digest, Moment, Witness};
 use crate::judge::{
     Runner, Slot, Submission, TestFile, copy_files_into, ends_as_wanted, exchange, execute, helper_runnable,
     how_it_failed, link_into, log_conversation, validate,
@@ -253,6 +253,8 @@ impl<'a> Maker<'a> {
         if let Some(program) = problem.task.partner() {
             let built = self.programs.build(role, &program.source, slot)?;
             let reads = self.runner.builder.read_by_judge(&program.source, &built, problem).digest();
+            // With no digest of what it reads, no earlier answer may be taken.
+            let reads = reads.ok_or_else(Moment::now);
             job.given.add_value(&(&built.digest, reads, processes), self.runner.root());
             partner = Some((helper_runnable(&built, program.calling.limits), &program.source));
         }

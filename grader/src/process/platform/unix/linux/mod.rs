@@ -174,6 +174,13 @@ impl Starter<UnixStream> for Linux {
             self.footprint.shrink();
         }
         let (pid, pidfd) = self.spawner.spawn(&launch, &rules.landlock, self.password, hook)?;
-        Ok(Box::new(tree::Tree::new(pid, pidfd, tracer, self.shared_memory.clone(), helper)))
+        Ok(Box::new(tree::Tree::new(
+            pid,
+            pidfd,
+            launch.order.bounds.memory,
+            tracer,
+            self.shared_memory.clone(),
+            helper,
+        )))
     }
 }

@@ -21,6 +21,7 @@ const THOROUGH_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Tree {
     pidfd: OwnedFd,
+    memory_bound: u64,
     tracer: Arc<Tracer>,
     shared_memory: Option<SharedMemory>,
     /// A thread that the program often waits for, and how long that had waited for a core before.
@@ -39,12 +40,14 @@ impl Tree {
     pub fn new(
         pid: i32,
         pidfd: OwnedFd,
+        memory_bound: u64,
         tracer: Arc<Tracer>,
         shared_memory: Option<SharedMemory>,
         helper: Option<i32>,
     ) -> Self {
         Self {
             pidfd,
+            memory_bound,
             tracer,
             shared_memory,
             helper: helper.map(|thread| (thread, own_delay(thread))),
@@ -139,7 +142,11 @@ impl Running<UnixStream> for Tree {
         sample.cpu = sample.cpu.max(traced_cpu).max(self.cpu_by_process.values().sum());
         if self.thorough_at.elapsed() >= THOROUGH_INTERVAL {
             if processes.len() > 1 {
-                sample.memory = sample.memory.max(joint_memory(&processes));
+                // Where one process has nearly all of it, as in a build, the rest can decide nothing.
+                let at_most: u64 = processes.iter().map(|process| process.resident_bytes).sum();
+                if at_most > self.memory_bound.min(sample.memory + sample.memory / 8) {
+                    sample.memory = sample.memory.max(joint_memory(&processes));
+                }
                 self.note_delays(&processes);
             }
             let files: HashMap<u64, u64> =
