@@ -1,5 +1,5 @@
 # Builds and tries the wheel and the archive of each platform, and publishes them on a tag.
-# docs/releasing.md has the steps.
+# CONTRIBUTING.md has the steps.
 name: Release
 
 on:

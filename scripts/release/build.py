@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the wheel, the archive and their checksums for this machine's platform. See docs/releasing.md."""
+"""Builds the wheel, the archive and their checksums for this machine's platform. See CONTRIBUTING.md."""
 
 import argparse
 import hashlib

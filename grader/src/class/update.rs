@@ -1,12 +1,12 @@
 //! Putting a student's staged files in place, around what the teacher has changed there.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 
 use super::unpack::{Staged, Trouble, short_digest};
-use crate::process::{Os, Platform};
+use crate::process::{Os, Platform, hash_of_file};
 use crate::suite::{SET_ASIDE, SetAside};
 
 #[derive(Default)]
@@ -104,8 +104,5 @@ impl Update {
 
 /// None where nothing is. Anything but a plain file differs from every digest.
 fn digest_at(path: &Path) -> Option<String> {
-    let is_file = path.symlink_metadata().ok()?.is_file();
-    let read =
-        || Some(short_digest(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize()));
-    Some(is_file.then(read).flatten().unwrap_or_default())
+    path.symlink_metadata().ok().map(|_| hash_of_file(path).map(short_digest).unwrap_or_default())
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::language::check_word;
+use super::languages::check_word;
 use super::words::Words;
 use super::{ConfigError, Inputs, Language, Located};
 

@@ -8,7 +8,7 @@ use toml::de::DeTable;
 use super::class::ClassSettings;
 use super::document::Document;
 use super::generate::GenerateTable;
-use super::language::LanguageSettings;
+use super::languages::LanguageSettings;
 use super::settings::GroupSettings;
 use super::{CaseSettings, ConfigError, Settings, did_you_mean};
 use crate::model::text;

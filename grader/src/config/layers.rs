@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::flags::{FlagOptions, FlagSettings};
-use super::language::canonical_name;
+use super::languages::canonical_name;
 use super::quantity::{Margin, Size, Time};
 use super::settings::GroupSettings;
 use super::{

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::language::LanguageSettings;
+use super::languages::LanguageSettings;
 use super::{ConfigError, Layer, Settings, find_file, keys};
 
 /// Nothing that says where problems are, or how they are judged.

@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::class::{ClassRules, ClassSettings};
 use super::document::Document;
 use super::keys::{self, keys_of};
-use super::language::LanguageSettings;
+use super::languages::LanguageSettings;
 use super::personal::Personal;
 use super::settings::OneOrMany;
 use super::{

@@ -45,5 +45,5 @@ pub use file_list::FileList;
 pub use handle::{Failure, Worker};
 pub use launcher::{Host, Launcher};
 pub use platform::{Os, Platform, Times};
-pub use scratch::{has_less_room, is_disk_full, open_binary_result, open_result, remove_tree};
+pub use scratch::{has_less_room, hash_of_file, is_disk_full, open_binary_result, open_result, remove_tree};
 pub use transcript::Transcript;

@@ -98,6 +98,11 @@ pub fn open_result(path: &Path) -> Option<File> {
     LineEnds::copy(file, &mut Buffer::default(), &mut copy).and_then(|_| copy.rewind()).ok().map(|()| copy)
 }
 
+/// None for a link, and for anything else but a regular file.
+pub fn hash_of_file(path: &Path) -> Option<blake3::Hash> {
+    Some(blake3::Hasher::new().update_reader(open_binary_result(path)?).ok()?.finalize())
+}
+
 /// Whether a program's failure to write here could be the disk's fault.
 pub fn is_disk_full(folder: &Path) -> bool {
     has_less_room(folder, MIB)

@@ -1,6 +1,6 @@
 //! Putting copies of failing cases in a folder that may hold the user's own files too.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::files::{naming, save};
 use crate::model::KeptFile;
-use crate::process::{FileList, Os, Platform};
+use crate::process::{FileList, Os, Platform, hash_of_file};
 
 pub fn remove_listed(folder: &Path) -> io::Result<()> {
     let Some(list) = FileList::of(folder) else { return Ok(()) };
@@ -56,8 +56,5 @@ pub fn put_in_place(new: &Path, folder: &Path, files: &[(String, String)]) -> io
 }
 
 fn digest_of(path: &Path) -> Option<String> {
-    path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    let mut hasher = blake3::Hasher::new();
-    hasher.update_reader(File::open(path).ok()?).ok()?;
-    Some(KeptFile::digest_from(hasher.finalize()))
+    hash_of_file(path).map(KeptFile::digest_from)
 }

@@ -10,7 +10,8 @@ use crate::config::{ConfigError, Pattern};
 impl Suite {
     /// The project. A repository is seen as one whose problems are folders, each with a source and its cases.
     pub(crate) fn load_to_extend(folder: &Path) -> Result<Self, ConfigError> {
-        let (suite, graded) = (Self::load_project(folder)?, Self::load(folder)?);
+        let suite = Self::load_unfinished(folder)?;
+        let graded = suite.clone().or_repository()?;
         if !graded.is_without_settings || graded.problems.is_empty() && graded.unanswered.is_empty() {
             return Ok(suite);
         }

@@ -23,37 +23,49 @@ impl Suite {
     ///
     /// Only a fault in `judge.toml` is an error. A fault in one problem shows when that problem is graded.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, ConfigError> {
-        let suite = Self::load_project(folder.as_ref())?;
+        Self::load_project(folder.as_ref())?.or_repository()
+    }
+
+    pub(super) fn or_repository(self) -> Result<Self, ConfigError> {
         let is_set_up =
             |problem: &Problem| !problem.solutions.is_empty() || formats::marked(&problem.folder).is_some();
-        let (project, has) = (&suite.project, |name| suite.project.root.join(name).is_dir());
+        let (project, has) = (&self.project, |name| self.project.root.join(name).is_dir());
         let has_settings = find_file(&project.root, PROJECT_FILE).is_some();
         let may_be_project = has("testcases") && (has_settings || has("solutions"));
-        if project.states_layout || may_be_project || suite.problems.iter().any(is_set_up) {
-            return Ok(suite);
+        if project.states_layout || may_be_project || self.problems.iter().any(is_set_up) {
+            return Ok(self);
         }
-        let top = if has_settings { &project.root } else { &suite.current };
+        let top = if has_settings { &project.root } else { &self.current };
         let root = root_around(top, top, None);
         let wider = if root == project.root { project.clone() } else { Project::load(root)? };
         let (mut found, has_proof) = Self::of_repository(wider, top);
         // Other tools have a `testcases/` too, but it may as well be that of a project with no solution yet.
-        let are_cases = !suite.problems.is_empty() && suite.problems.iter().all(Problem::is_a_lone_case);
+        let are_cases = !self.problems.is_empty() && self.problems.iter().all(Problem::is_a_lone_case);
         if has("testcases") && !has_proof && (!are_cases || found.problems.is_empty()) {
-            return Ok(suite);
+            return Ok(self);
         }
         let ids = found.problems.iter().chain(&found.unanswered).map(|problem| problem.id.as_str());
         let unknown = unknown_problems(project, ids.collect());
         found.diagnostics.extend(unknown);
-        Ok(Self { current: suite.current, shared: suite.shared, ..found })
+        Ok(Self { current: self.current, shared: self.shared, ..found })
     }
 
     /// Only what the settings, or their defaults, say is there.
     pub(crate) fn load_project(folder: &Path) -> Result<Self, ConfigError> {
+        Self::load_unfinished(folder)?.with_defaults_met()
+    }
+
+    /// The same, though `[defaults]` may name cases that have yet to be added.
+    pub(super) fn load_unfinished(folder: &Path) -> Result<Self, ConfigError> {
         let real = folder
             .real_path()
             .map_err(|error| ConfigError::new(format!("cannot open {}: {error}", folder.display())))?;
         let suite = Self::of_project(Project::load(Project::find_root(&real))?)?;
         Ok(Self { current: real, ..suite })
+    }
+
+    pub(super) fn with_defaults_met(self) -> Result<Self, ConfigError> {
+        check_defaults(&self.project, &self.problems).map(|()| self)
     }
 
     pub(crate) fn of_project(project: Project) -> Result<Self, ConfigError> {
@@ -108,7 +120,6 @@ impl Suite {
             problems.push(problem);
         }
         diagnostics.extend(unmatched::account_for(&project, &leftovers, &roster, &problems));
-        check_defaults(&project, &problems)?;
         private.extend(private::whole_testcase_folder(&project, &problems));
         // Old reports show answers.
         private.extend(

@@ -49,7 +49,7 @@ impl Suite {
         let source = Source::open(&project, &path, ReadScope::Project).map_err(ConfigError::new)?;
         // Within a project, the cases keep their problem's settings, and all test data stays private.
         let mut suite = match may_be_in_project(&project, &path, named.as_deref()) {
-            true => Self::of_project(project)?,
+            true => Self::of_project(project)?.with_defaults_met()?,
             false => Self::empty(project),
         };
         let (folder, found) = match named {
@@ -60,7 +60,7 @@ impl Suite {
             },
         };
         if let Some(root) = cases_root.filter(|root| *root != suite.project.root) {
-            let other = Self::of_project(Project::load(&root)?)?;
+            let other = Self::of_project(Project::load(&root)?)?.with_defaults_met()?;
             suite.problems.extend(other.problems);
             suite.private.extend(other.private);
         }

@@ -9,7 +9,8 @@ use crate::kit::*;
 fn follow(guide: &str) {
     let page = std::fs::read_to_string(repository().join("docs/guides").join(guide)).unwrap();
     let mut project = Project::new();
-    let path = format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
     project.set_env("PATH", path).set_env("COLUMNS", 200);
     let parts: Vec<&str> = page.split("```").collect();
     assert!(parts.len() > 10, "{guide} has few blocks");
@@ -30,8 +31,14 @@ fn take(project: &Project, step: &str) {
     let done = Done::from(project.program("sh").args(["-c", command]).output().unwrap()).expecting(code);
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     for line in shown.lines().map(words) {
-        let fits = |printed: String| line.strip_suffix('…').map_or(printed == line, |start| printed.starts_with(start));
-        assert!(done.stdout.lines().map(words).any(fits), "{command} does not print {line:?}:\n{}", done.stdout);
+        let fits = |printed: String| {
+            line.strip_suffix('…').map_or(printed == line, |start| printed.starts_with(start))
+        };
+        assert!(
+            done.stdout.lines().map(words).any(fits),
+            "{command} does not print {line:?}:\n{}",
+            done.stdout
+        );
     }
 }
 

@@ -11,16 +11,16 @@ const NOT_RUN: [&str; 4] = ["--open", "--watch", "--listen", "--slurm"];
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .chain([repository().join("README.md")])
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| repository().join(name)))
         .collect()
 }
 
 /// The lines of a page's code blocks that call the grader.
 fn commands(page: &str) -> Vec<&str> {
-    let mut is_fenced = false;
+    let mut fence = None;
     let code = page.lines().filter(|line| {
-        is_fenced ^= line.starts_with("```");
-        is_fenced || line.starts_with("    ")
+        fence = fence.xor(line.strip_prefix("```"));
+        fence.map_or(line.starts_with("    "), |kind| kind != "powershell")
     });
     let lines = code.map(|line| line.trim_start().trim_start_matches("$ "));
     lines.filter(|line| line.starts_with("grader ") || line.contains(" | grader ")).collect()
@@ -121,13 +121,30 @@ fn every_command_in_the_manual_runs() {
     assert!(count > 20, "only {count} commands were found");
 }
 
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let text = fs::read_to_string(page).unwrap();
+    let headings =
+        text.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim_start_matches('#').trim()));
+    let anchors = headings.map(|heading| heading.to_lowercase().replace(' ', "-"));
+    anchors
+        .map(|own| own.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), ""))
+        .any(|own| own == anchor)
+}
+
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
-    for page in pages() {
+    let guides = fs::read_dir(repository().join("docs/guides")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages().into_iter().chain(guides).chain([repository().join("CHANGELOG.md")]) {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
-            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+            let (name, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            assert!(
+                file.exists() && (anchor.is_empty() || has_heading(&file, anchor)),
+                "{}: {target}",
+                page.display()
+            );
         }
     }
 }

@@ -4,9 +4,9 @@ use std::fs;
 
 use rustix::mm::{Advice, madvise};
 
-/// Touching one page of a file maps its neighbours too, but never past its mapping's end. So the
-/// code is split into mappings of this size.
-const PIECE_BYTES: usize = 32 << 10;
+/// Touching one page of a file maps the whole aligned window of this size, but never past its mapping's end. So
+/// the code is split into mappings that end in the middle of each window.
+const WINDOW_BYTES: usize = 64 << 10;
 
 /// The worker's mappings of code and constants.
 pub struct Footprint(Vec<(usize, usize)>);
@@ -16,11 +16,10 @@ impl Footprint {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
         let code: Vec<(usize, usize)> = maps.lines().filter_map(code_mapping).collect();
         for &(start, length) in &code {
-            for offset in (0..length).step_by(2 * PIECE_BYTES) {
+            let (first, end) = (start.next_multiple_of(WINDOW_BYTES) + WINDOW_BYTES / 2, start + length);
+            for piece in (first..end).step_by(2 * WINDOW_BYTES) {
                 // SAFETY: this advice changes how pages are read ahead, not what they hold.
-                let _ = unsafe {
-                    madvise((start + offset) as *mut _, PIECE_BYTES.min(length - offset), Advice::Random)
-                };
+                let _ = unsafe { madvise(piece as *mut _, WINDOW_BYTES.min(end - piece), Advice::Random) };
             }
         }
         Self(code)
