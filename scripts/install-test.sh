@@ -5,8 +5,8 @@ set -euo pipefail
 repository=$(git rev-parse --show-toplevel)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# Sharing the build folder saves compiling the dependencies again.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target}/install
+# With the checkout's build folder and profile, most dependencies are not compiled again.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target} CARGO_PROFILE_DEV_DEBUG=false
 export GRADER_CACHE_DIR=$scratch/cache
 
 use() {

@@ -37,7 +37,12 @@ class Newcomer:
         # Windows would look on this script's own PATH.
         program = shutil.which(command[0], path=self.environment["PATH"]) or command[0]
         done = subprocess.run(
-            [program, *command[1:]], cwd=self.home, env=self.environment, capture_output=True, encoding="utf-8", check=False
+            [program, *command[1:]],
+            cwd=self.home,
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
         )
         expect(done.returncode == code, f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}")
         return done.stdout

@@ -9,7 +9,7 @@ use super::command::{Values, binary_in};
 use super::toolchain::Tool;
 use crate::cache::Witness;
 use crate::config::Language;
-use crate::model::{Limits, MIB};
+use crate::model::{LEAST_OVERRUN, Limits, MIB};
 use crate::process::{Access, Bounds, Call, Program};
 
 const MAX_PROCESSES: usize = 64;
@@ -97,7 +97,7 @@ impl Built {
 
         let bounds = Bounds {
             cpu: time,
-            overrun: Limits { time, ..limits }.close_call(),
+            overrun: LEAST_OVERRUN,
             wall: 2 * time + Duration::from_secs(1),
             memory,
             // A little more, so that endless recursion meets the memory limit and not the stack's. But a

@@ -9,7 +9,6 @@ use tempfile::NamedTempFile;
 use super::flags::{Building, Machine, SandboxChoice};
 use super::{Context, FOUND_FAULT, SUCCESS};
 use crate::build::{BuildFailure, Built};
-use crate::config::{Glob, did_you_mean};
 use crate::judge::{Ending, Runner, Trial, TrialInput};
 use crate::model::{CaseResult, Code, Outcome, Verdict, text};
 use crate::process::{Durability, Feed, Os, Platform, write_atomically};
@@ -189,23 +188,7 @@ fn open_input(path: &Path) -> io::Result<File> {
 }
 
 fn case_named<'a>(problem: &'a Problem, name: &str) -> Result<&'a Case> {
-    let glob = Glob::new(name);
-    let names = || problem.cases.iter().map(|case| case.name.as_str());
-    let exact = problem.cases.iter().find(|case| case.name == glob.text());
-    let matching: Vec<&Case> = problem.cases.iter().filter(|case| glob.matches_end(&case.name)).collect();
-    let case = match (exact, &matching[..]) {
-        (Some(case), _) | (None, &[case]) => case,
-        (None, []) => match did_you_mean(name, names()) {
-            nearest if nearest.is_empty() => {
-                bail!("there is no case `{name}`; there are {}", text::some_of(names(), 10))
-            }
-            nearest => bail!("there is no case `{name}`{nearest}"),
-        },
-        _ => bail!(
-            "`{name}` names more than one case: {}",
-            text::some_of(matching.iter().map(|case| &case.name), 5)
-        ),
-    };
+    let case = problem.case_named(name).map_err(anyhow::Error::msg)?;
     case.fault.as_ref().map_or(Ok(case), |fault| Err(anyhow!("{fault}")))
 }
 

@@ -45,7 +45,7 @@ pub struct Building {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Overrides {
-    /// How to compare: lines, tokens, unordered or exact
+    /// How to compare: lines, tokens, unordered, exact, contains, numbers or regex
     #[arg(long, value_name = "MODE", value_parser = |text: &str| Compare::try_from(text.to_owned()))]
     compare: Option<Compare>,
     /// Accept numbers within this absolute or relative error
@@ -60,7 +60,7 @@ pub struct Overrides {
     /// A program that the solution talks to
     #[arg(long, value_name = "SOURCE")]
     interactor: Option<String>,
-    /// How those two are called: testlib or icpc
+    /// How those two are called: testlib, icpc or cms
     #[arg(long, value_name = "NAME", value_parser = |text: &str| Protocol::try_from(text.to_owned()))]
     protocol: Option<Protocol>,
     #[command(flatten)]

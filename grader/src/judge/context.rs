@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Keeper, TestFile};
 use crate::build::{Built, Runnable};
@@ -52,7 +51,7 @@ pub struct CaseContext<'a> {
 
 /// A program of the judge under these limits. Its wall time is no more than its CPU time.
 pub fn helper_runnable(built: &Built, limits: Limits) -> Runnable {
-    built.runnable(limits).with_wall(limits.time).with_overrun(Duration::ZERO)
+    built.runnable(limits).with_wall(limits.time)
 }
 
 impl Submission {

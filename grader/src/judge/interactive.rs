@@ -41,8 +41,6 @@ pub fn judge(
 
     let said = protocol::read(interactor, rules.scale, &call, &talk.interactor, &[], &scratch);
     let is_rejected = !matches!(said.verdict, Verdict::Accepted | Verdict::PartlyCorrect);
-    let is_late = talk.solution.usage.stop == Some(Stop::Cpu);
-    let stopped_at = solution_call.bounds.cpu + solution_call.bounds.overrun;
     let mut hints = Vec::new();
     let checked = match failure::of_solution(&talk.solution, &solution.runnable.limits, &solution_call.bounds)
     {
@@ -54,8 +52,6 @@ pub fn judge(
             )
                 .into()
         }
-        // The interactor may have rejected what came only in the overrun.
-        Some(failure) if is_late && talk.solution.usage.cpu < stopped_at => failure.into(),
         _ if is_rejected && talk.after_end_of_input.is_none() => said,
         Some((verdict, _))
             if talk.solution.usage.stop == Some(Stop::Wall) && talk.after_end_of_input.is_some() =>

@@ -60,9 +60,14 @@ impl CaseOutcome {
         }
     }
 
-    /// Whether this is a TLE that could be the machine's fault.
+    /// Whether a run with an overrun needs a second one: a TLE that could be the machine's fault, or another
+    /// verdict from a manager or an interactor that may have heard what came only in the overrun.
     pub fn is_in_doubt(&self, limits: &Limits) -> bool {
-        let close = in_millis(limits.time)..in_millis(limits.time + limits.close_call());
-        self.result.verdict == Verdict::TimeLimit && (self.was_starved || close.contains(&self.result.cpu_ms))
+        let [limit, far] = [limits.time, limits.time + limits.close_call()].map(in_millis);
+        let used = self.result.cpu_ms;
+        match self.result.verdict {
+            Verdict::TimeLimit => self.was_starved || (limit..far).contains(&used),
+            _ => used > limit,
+        }
     }
 }

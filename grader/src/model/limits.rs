@@ -8,6 +8,9 @@ pub const MIB: u64 = 1 << 20;
 /// An accepted case that used more than this share of its time limit is pointed out.
 pub const CLOSE_TO_LIMIT: f64 = 0.8;
 
+/// A program that ends within this much of its limit shows how long it took.
+pub const LEAST_OVERRUN: Duration = Duration::from_millis(25);
+
 /// Reports give times in this unit.
 pub fn in_millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
@@ -32,9 +35,9 @@ impl Default for Limits {
 
 impl Limits {
     /// How far past its time a run is still a close call. Programs that run side by side slow each other
-    /// down through the caches, by up to 15% with a core for each.
+    /// down through the caches, but by less than this.
     pub(crate) fn close_call(&self) -> Duration {
-        (self.time / 4).max(Duration::from_millis(25))
+        (self.time / 4).max(LEAST_OVERRUN)
     }
 }
 

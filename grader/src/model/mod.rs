@@ -25,7 +25,7 @@ pub use event::Event;
 pub use evidence::{Diff, DiffLine, DiffRow, Evidence, Excerpt, GivenFile, Mismatch, Speaker, Turn};
 pub use expectation::{Among, Bound, Expectation, Overall, Rule, Scope};
 pub use expects::Expects;
-pub use limits::{CLOSE_TO_LIMIT, KIB, Limits, MIB, Margins, in_millis};
+pub use limits::{CLOSE_TO_LIMIT, KIB, LEAST_OVERRUN, Limits, MIB, Margins, in_millis};
 pub use local_paths::LocalPaths;
 pub use look_alikes::look_alikes;
 pub use paths::{RealPath, as_path, is_device_name, slashed, slashed_bytes};

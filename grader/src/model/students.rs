@@ -104,5 +104,5 @@ impl StudentRecord {
 
 /// Rounding hides the error of adding thirds; adding zero turns an empty sum's -0 into 0.
 pub fn rounded(points: f64) -> f64 {
-    (points * 1e6).round() / 1e6 + 0.0
+    if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
 }

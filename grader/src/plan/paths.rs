@@ -61,6 +61,9 @@ pub fn leads_to(path: &Path, solution: &Solution) -> bool {
 /// A link keeps its own name, as it does when solutions are found.
 fn real(path: &Path) -> Option<PathBuf> {
     let target = path.real_path().ok()?;
+    if !path.is_symlink() {
+        return Some(target);
+    }
     Some(
         path.parent()
             .zip(path.file_name())

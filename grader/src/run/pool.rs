@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Options;
 use super::conclude::{Concluded, conclude};
-use super::contestant::Contestant;
+use super::contestant::{Contestant, with_overrun};
 use super::dedup::Dedup;
 use super::queue::{Job, Progress, Queue, evidence_allowance};
 use super::reuse::Reuse;
@@ -16,6 +16,7 @@ use crate::judge::{CaseOutcome, Judge, Keeper, Runner, RunnerError, Slot, Submis
 use crate::model::{Event, LocalPaths, Verdict};
 use crate::plan::{Plan, Planned, Task};
 use crate::process::Cancel;
+use crate::suite::Problem;
 
 /// How soon an idle thread notices an interruption.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -151,20 +152,16 @@ impl<'a> Pool<'a> {
         let task = &self.plan.tasks[task];
         let built = self.runner.build_solution(task.solution, slot)?;
         let Planned { problem, limits, .. } = self.plan.problems[task.problem];
-        let mut runnable = built.runnable(limits);
-        let mut to_margin = None;
-        if self.plan.is_timing {
-            runnable = runnable.with_overrun(Duration::ZERO);
-        } else if let Some(overrun) = overrun_to_margin(problem, task.solution, &runnable.limits) {
-            to_margin =
-                Some(Submission::new(&task.solution.source, runnable.clone().with_overrun(overrun)).into());
-        }
+        let runnable = built.runnable(limits);
+        let overrun =
+            overrun_to_margin(problem, task.solution, &runnable).unwrap_or(runnable.limits.close_call());
         let earlier = self.reuse.as_ref().map(|reuse| reuse.recall(task, &built, &runnable));
+        let submission = Submission::new(&task.solution.source, runnable);
         Ok(Contestant {
-            submission: Submission::new(&task.solution.source, runnable),
+            overrunning: Mutex::new(with_overrun(&submission, overrun)),
+            submission,
             warnings: built.warnings.clone(),
             earlier,
-            to_margin: Mutex::new(to_margin),
             failures: AtomicUsize::new(0),
         })
     }
@@ -189,24 +186,9 @@ impl<'a> Pool<'a> {
         let case = &judge.problem.cases[task.cases[position]];
         let keeper = self.keeper(task, contestant);
         let mut run = || {
-            let (to_margin, limits) =
-                (lock(&contestant.to_margin).clone(), &contestant.submission.runnable.limits);
-            let submission = to_margin.as_deref().unwrap_or(&contestant.submission);
-            let first = self.together(|| judge.judge_keeping(slot, submission, case, keeper))?;
-            if is_past_margin(judge.problem, &first.result, limits.time) {
-                *lock(&contestant.to_margin) = None;
-            }
-            if self.plan.is_timing || !first.is_in_doubt(limits) {
-                return Some(first);
-            }
-            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-            tracing::debug!(case = ?case.name, first.result.cpu_ms, first.was_starved, "running a time-out again, alone");
-            let mut second = judge.judge_keeping(slot, submission, case, keeper)?;
-            second.result.rerun_alone = true;
-            if second.result.verdict == Verdict::TimeLimit {
-                second.result.message.push_str(", confirmed by a run alone");
-            }
-            Some(second)
+            self.run_case(judge.problem, contestant, |submission| {
+                judge.judge_keeping(slot, submission, case, keeper)
+            })
         };
         if !self.options.environment.shortcuts {
             return run();
@@ -224,6 +206,35 @@ impl<'a> Pool<'a> {
             contestant.submission.runnable.limits.time,
             run,
         )
+    }
+
+    /// Runs a case beside the other jobs, and if that leaves a doubt, once more while they wait.
+    fn run_case(
+        &self,
+        problem: &Problem,
+        contestant: &Contestant,
+        mut run: impl FnMut(&Submission) -> Option<CaseOutcome>,
+    ) -> Option<CaseOutcome> {
+        let plain = &contestant.submission;
+        if self.plan.is_timing {
+            return self.together(|| run(plain));
+        }
+        let (overrunning, limits) = (lock(&contestant.overrunning).clone(), &plain.runnable.limits);
+        let first = self.together(|| run(&overrunning))?;
+        if is_past_margin(problem, &first.result, limits.time) {
+            *lock(&contestant.overrunning) = with_overrun(plain, limits.close_call());
+        }
+        if !first.is_in_doubt(limits) {
+            return Some(first);
+        }
+        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        tracing::debug!(case = ?first.result.name, first.result.cpu_ms, first.was_starved, "running a case again, alone");
+        let mut second = run(plain)?;
+        second.result.rerun_alone = true;
+        if second.result.verdict == Verdict::TimeLimit {
+            second.result.message.push_str(", confirmed by a run alone");
+        }
+        Some(second)
     }
 
     fn conclude(&self, task: usize, progress: Progress<'a, Contestant>, slot: &mut Slot) {

@@ -5,11 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::conclude::Concluded;
+use crate::build::Runnable;
 use crate::cache::Digest;
 use crate::judge::{Runner, RunnerError};
-use crate::model::{
-    Bound, CaseResult, Code, Diagnostic, Limits, Margins, SolutionResult, Verdict, in_millis, text,
-};
+use crate::model::{Bound, CaseResult, Code, Diagnostic, Margins, SolutionResult, Verdict, in_millis, text};
 use crate::plan::{Plan, Planned, Task};
 use crate::suite::{Problem, Solution};
 
@@ -199,10 +198,13 @@ pub fn check_margins<'a>(
 }
 
 /// For a solution that must be too slow by a margin: the overrun that shows it, and so spares a second run.
-pub fn overrun_to_margin(problem: &Problem, solution: &Solution, limits: &Limits) -> Option<Duration> {
+/// None where the bound on waiting would end the run first.
+pub fn overrun_to_margin(problem: &Problem, solution: &Solution, runnable: &Runnable) -> Option<Duration> {
     let is_probed = problem.derives_time_limit() && solution.is_own && solution.expectation.is_slow();
-    let overrun = limits.time.mul_f64(problem.margins.beyond).saturating_sub(limits.time);
-    (is_probed && overrun > limits.close_call()).then_some(overrun)
+    let limits = &runnable.limits;
+    let margin = limits.time.mul_f64(problem.margins.beyond);
+    let overrun = margin.saturating_sub(limits.time);
+    (is_probed && overrun > limits.close_call() && margin < runnable.call().bounds.wall).then_some(overrun)
 }
 
 pub fn is_past_margin(problem: &Problem, case: &CaseResult, limit: Duration) -> bool {

@@ -1,7 +1,7 @@
 //! Whether a solution did what it was meant to.
 
-use super::mark::{Mark, Score, rounded};
-use crate::model::{Among, Expectation, Overall, Rule, Verdict, text};
+use super::mark::{Mark, Score};
+use crate::model::{Among, Expectation, Overall, Rule, Verdict, rounded, text};
 
 /// Why a solution that compiled did not do as expected. When cases were left out (`partial`), a
 /// required failure that did not show is not held against it.

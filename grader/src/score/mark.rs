@@ -31,8 +31,3 @@ pub struct Score {
     pub fault: Option<String>,
     pub warnings: Vec<String>,
 }
-
-/// Keeps thirds from adding up to 99.99999999999999.
-pub fn rounded(points: f64) -> f64 {
-    if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
-}

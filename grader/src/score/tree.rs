@@ -1,8 +1,8 @@
 //! Adding up a problem's groups.
 
-use super::mark::{Mark, Score, rounded};
+use super::mark::{Mark, Score};
 use crate::model::Verdict::{self, *};
-use crate::model::{Child, GroupResult, Leaf, Node, Scoring, Total, VerdictOf, VerdictRule, text};
+use crate::model::{Child, GroupResult, Leaf, Node, Scoring, Total, VerdictOf, VerdictRule, rounded, text};
 
 /// A problem's own program: from its arguments and the children's results to the group's result.
 pub type GroupScorer<'a> = dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String> + 'a;

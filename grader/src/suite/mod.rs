@@ -3,6 +3,7 @@
 mod admission;
 mod archives;
 mod assign;
+mod case_names;
 mod cases;
 mod catalogue;
 mod companions;

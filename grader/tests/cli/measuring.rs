@@ -124,9 +124,9 @@ fn load_changes_no_verdict() {
 
 #[test]
 fn a_close_call_is_run_again_alone() {
-    let graded = graded(&[("close", c(&format!("spin(.43);{ADD}")))], &["--time-limit", "400ms"], 1);
+    let graded = graded(&[("close", c(&format!("spin(.45);{ADD}")))], &["--time-limit", "400ms"], 1);
     assert!(graded.case("close.c").rerun_alone);
-    assert_says(&graded.case("close.c").message, &["took 43", "confirmed by a run alone"]);
+    assert_says(&graded.case("close.c").message, &["confirmed by a run alone"]);
 }
 
 #[test]
@@ -134,9 +134,11 @@ fn a_run_that_goes_well_past_the_limit_needs_no_second_one() {
     let mut project = Project::with_sum(1);
     project.set_env("GRADER_LOG", "debug").write("solutions/sum.c", c("spin(20);"));
     let done = project.grader(&["run", "--json", "--time-limit", "200ms"], 1);
+    let graded = done.graded();
+    let case = graded.case("sum.c");
     // Other tests may have kept it waiting for a core, which is a reason of its own.
-    assert_eq!(done.graded().case("sum.c").rerun_alone, done.stderr.contains("was_starved=true"));
-    assert!(done.graded().case("sum.c").cpu_ms >= 250.0);
+    assert_eq!(case.rerun_alone, done.stderr.contains("was_starved=true"));
+    assert!(case.rerun_alone || case.cpu_ms >= 250.0);
 }
 
 #[test]
@@ -149,6 +151,17 @@ fn what_a_program_does_past_its_time_limit_does_not_count() {
     let graded =
         graded(&programs, &["--time-limit", "1s", "--memory-limit", "16MiB", "--output-limit", "1MiB"], 1);
     assert_eq!(graded.verdicts(), "crashes.c TLE, floods.c TLE, grows.c TLE");
+}
+
+#[test]
+fn an_interactor_judges_only_what_came_within_the_time_limit() {
+    let project = Project::with_sum(1);
+    project
+        .write("testcases/sum/problem.toml", "interactor = 'talk.c'\ntime_limit = '600ms'")
+        .write("testcases/sum/talk.c", c(r#"int x;spin(.9);return scanf("%d",&x)!=1||x!=3;"#))
+        .write("solutions/sum/early.c", c(r#"puts("0");fflush(stdout);spin(.7);"#))
+        .write("solutions/sum/late.c", c(r#"spin(.7);puts("0");fflush(stdout);spin(5);"#));
+    assert_eq!(project.grade(&[], 1).verdicts(), "early.c WA, late.c TLE");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use self::expand::Expander;
 use super::publish::read_merged;
 use super::{Context, SUCCESS, last_run};
 use crate::config::{Glob, did_you_mean};
-use crate::model::{CaseResult, Report, SolutionResult, text};
+use crate::model::{CaseResult, Report, SolutionResult, slashed, text};
 use crate::report::case_files::{self, Origin};
 use crate::report::plain;
 use crate::report::terminal::{self, Detail};
@@ -100,7 +100,7 @@ fn show(
 fn save(context: &Context, report: &mut Report, origin: &Origin, dir: &Path) -> Result<()> {
     let paths = case_files::save(report, origin, dir)?;
     context.console.print(|out| {
-        paths.iter().try_for_each(|path| writeln!(out, "{}", plain(&dir.join(path).to_string_lossy())))
+        paths.iter().try_for_each(|path| writeln!(out, "{}", plain(&slashed(dir.join(path)))))
     })?;
     let cases = report.solutions().flat_map(|(_, solution)| &solution.cases);
     let hidden = cases.filter(|case| case.hidden && case.verdict.is_failure()).count();

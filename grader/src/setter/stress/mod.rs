@@ -65,9 +65,7 @@ pub fn stress(setup: Setup, project: &Suite, request: &Request) -> Result<Outcom
         samples::try_reference(&programs, search.bench(), &samples)?;
         let started_at = Instant::now();
         let mut hit = match request.from {
-            Some(name) => {
-                Some(samples::failure_of(&programs, search.bench(), request::case_named(problem, name)?)?)
-            }
+            Some(name) => Some(samples::failure_of(&programs, search.bench(), problem.case_named(name)?)?),
             None => unless_interrupted(setup, search.first_failure(request))?.flatten(),
         };
         if hit.is_none() {

@@ -2,11 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::config::did_you_mean;
 use crate::input_format::Format;
-use crate::model::RealPath;
-use crate::setter::{Result, refuse};
-use crate::suite::{Case, Problem};
 
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
@@ -46,20 +42,4 @@ impl Request<'_> {
     pub fn model(&self) -> Option<&str> {
         self.like.or(self.from)
     }
-}
-
-/// By its name, or by the path of its input.
-pub fn case_named<'a>(problem: &'a Problem, name: &str) -> Result<&'a Case> {
-    let real = Path::new(name).real_path().ok();
-    let lies_there =
-        |case: &&Case| real.is_some() && case.input.path().and_then(|path| path.real_path().ok()) == real;
-    let called = |name: &str| problem.cases.iter().find(|case| case.name == name);
-    let case = called(name)
-        .or_else(|| problem.cases.iter().find(lies_there))
-        .or_else(|| called(name.strip_suffix(".in")?));
-    let names = problem.cases.iter().map(|case| case.name.as_str());
-    case.map_or_else(
-        || refuse(format!("{} has no case `{name}`{}", problem.id, did_you_mean(name, names))),
-        Ok,
-    )
 }

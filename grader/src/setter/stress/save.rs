@@ -6,7 +6,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::counterexample::Counterexample;
-use super::request::{Request, Subject, case_named};
+use super::request::{Request, Subject};
 use crate::model::Code;
 use crate::setter::add::{self, NewCase};
 use crate::setter::additions::Additions;
@@ -47,7 +47,7 @@ pub fn save(
         return refuse("the reference is too slow to write its answer");
     }
     // It belongs with the case whose rules it had.
-    let model = request.model().map(|typed| case_named(problem, typed)).transpose()?;
+    let model = request.model().map(|typed| problem.case_named(typed)).transpose()?;
     let group = model.and_then(|model| Some(format!("{}/", model.name.rsplit_once('/')?.0)));
     let free = |prefix: &str| {
         let layout = Layout::of(problem);

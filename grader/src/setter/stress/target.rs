@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::request::{Request, Subject, case_named};
+use super::request::{Request, Subject};
 use super::save;
 use crate::config::CommandLine;
 use crate::model::{Code, text};
@@ -132,7 +132,7 @@ fn choose_format(setup: Setup, problem: &mut Problem, request: &Request, rules: 
 /// Those of the problem's cases. Where they differ, a guess could miss the very failure that `run` shows.
 fn rules_for(setup: Setup, problem: &Problem, like: Option<&str>) -> Result<CaseRules> {
     let model: &Case = match (like, problem.cases.last()) {
-        (Some(name), _) => case_named(problem, name)?,
+        (Some(name), _) => problem.case_named(name)?,
         (None, None) => return Ok(problem.new_case.clone()),
         (None, Some(last)) => match problem.cases.iter().find(|case| !case.rules.judges_like(&last.rules)) {
             None => last,

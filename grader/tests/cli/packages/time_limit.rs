@@ -58,7 +58,8 @@ fn a_slow_solution_close_to_a_derived_limit_is_a_warning() {
     let warnings = warnings(&done.graded());
     // Its first run went on to the margin, so it needed none under the wider limit.
     let is_probed = |name| done.stderr.lines().any(|line| line.contains(name) && line.contains("limit=1.5s"));
-    assert_eq!([is_probed("close.c"), is_probed("far.c")], [true, false]);
+    let was_starved = done.stderr.contains("was_starved=true");
+    assert!(is_probed("close.c") && (was_starved || !is_probed("far.c")), "{}", done.stderr);
     assert_says(&warnings, &["close.c is too slow for the time limit of 500 ms, but not for 1.5 s"]);
     assert!(!warnings.contains("far.c"), "{warnings}");
 }

@@ -17,8 +17,8 @@ const PLACE_OF_HEADER: usize = 0x3C;
 const KIND: usize = 24;
 const STACK_RESERVE: usize = KIND + 72;
 /// For each kind, the width of that field and its new value. Only addresses are reserved, but a 32-bit
-/// program has few.
-const KINDS: [([u8; 2], usize, u64); 2] = [([0x0B, 1], 4, 512 * MIB), ([0x0B, 2], 8, 3072 * MIB)];
+/// program has few, and each of its threads takes as many.
+const KINDS: [([u8; 2], usize, u64); 2] = [([0x0B, 1], 4, 256 * MIB), ([0x0B, 2], 8, 3072 * MIB)];
 
 /// Unlike a linker's flag, this serves every compiler and any `build` command. Other files stay as they are.
 pub fn enlarge(binary: &Path) -> io::Result<()> {

@@ -5,15 +5,13 @@ use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::WAIT_OBJECT_0;
-use windows_sys::Win32::System::Diagnostics::ToolHelp::{
-    CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
-};
+use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, RtlNtStatusToDosError, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Threading::{
-    CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_GET_CONTEXT, THREAD_QUERY_INFORMATION,
-    THREAD_SUSPEND_RESUME, WaitForSingleObject,
+    CREATE_SUSPENDED, ResumeThread, THREAD_GET_CONTEXT, THREAD_QUERY_INFORMATION, THREAD_SUSPEND_RESUME,
+    WaitForSingleObject,
 };
 
 use super::call::{check, owned};
@@ -73,18 +71,30 @@ fn command(launch: Launch) -> io::Result<Command> {
     Ok(command)
 }
 
-/// The standard library does not hand out a new process's thread, so it is looked up.
+#[link(name = "ntdll", kind = "raw-dylib")]
+unsafe extern "system" {
+    /// The documented way, a snapshot, would list every thread of the machine for each run.
+    fn NtGetNextThread(
+        process: HANDLE,
+        after: HANDLE,
+        rights: u32,
+        attributes: u32,
+        flags: u32,
+        next: *mut HANDLE,
+    ) -> NTSTATUS;
+}
+
+/// Returns its one thread, which the standard library does not hand out.
 fn resume(process: &Child) -> io::Result<OwnedHandle> {
-    let mut entry = THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..THREADENTRY32::default() };
-    let rights = THREAD_SUSPEND_RESUME | THREAD_QUERY_INFORMATION | THREAD_GET_CONTEXT;
-    // SAFETY: both handles are new, and the entry states its size.
+    let (rights, mut first) =
+        (THREAD_SUSPEND_RESUME | THREAD_QUERY_INFORMATION | THREAD_GET_CONTEXT, null_mut());
+    // SAFETY: the process's handle is open, and that of the thread is new.
     unsafe {
-        let threads = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
-        check(Thread32First(threads.as_raw_handle(), &mut entry))?;
-        while entry.th32OwnerProcessID != process.id() {
-            check(Thread32Next(threads.as_raw_handle(), &mut entry))?;
+        let status = NtGetNextThread(process.as_raw_handle(), null_mut(), rights, 0, 0, &mut first);
+        if status != 0 {
+            return Err(io::Error::from_raw_os_error(RtlNtStatusToDosError(status) as i32));
         }
-        let thread = owned(OpenThread(rights, 0, entry.th32ThreadID))?;
+        let thread = owned(first)?;
         check((ResumeThread(thread.as_raw_handle()) != u32::MAX).into()).map(|()| thread)
     }
 }
