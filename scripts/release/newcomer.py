@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 
 from crate import IS_WINDOWS, REPOSITORY, VERSION
 
+SECONDS_ALLOWED = 10
+
 
 def expect(condition: object, otherwise: str) -> None:
     if not condition:
@@ -71,6 +73,7 @@ def stopwatch(what: str) -> Iterator[None]:
     yield
     seconds = time.monotonic() - start
     print(f"{what}: installed and graded in {seconds:.1f} s")
+    expect(seconds < SECONDS_ALLOWED, f"that should take under {SECONDS_ALLOWED} s")
 
 
 def install_as_a_pipeline(kind: str, source: str) -> None:
