@@ -12,6 +12,7 @@ use super::given_format::GivenFormat;
 use super::setter::attend;
 use super::{Context, listen};
 use crate::model::{MIB, text};
+use crate::process::{Os, Platform};
 use crate::setter::add::{self, NewCase, Request};
 use crate::setter::import::Import;
 use crate::suite::Suite;
@@ -101,7 +102,7 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
 fn receive(context: &Context, noun: &str, path: &Path) -> Result<File> {
     let is_typed = path == Path::new("-");
     if is_typed && io::stdin().is_terminal() {
-        context.console.say(&format!("type or paste the {noun}, then press Ctrl-D"));
+        context.console.say(&format!("type or paste the {noun}, then press {}", Os::END_OF_INPUT_KEYS));
     }
     let copy = || {
         let too_large = || io::Error::other(format!("it is larger than {}", text::size(MAX_FILE_BYTES)));
