@@ -54,18 +54,11 @@ pub fn failure(
 /// A compiler's refusal is the source's fault, unless it shows that something else is amiss.
 pub fn rejection(job: &Job, said: String, older_flag: Option<&String>) -> BuildFailure {
     let Job { source, language, .. } = job;
-    let is_named =
-        |file: &PathBuf| file.file_name().is_some_and(|name| said.contains(&*name.to_string_lossy()));
-    let beside = fs::read_dir(source.entry.with_file_name("")).into_iter().flatten().flatten();
-    let mut named = beside.map(|entry| entry.path()).filter(is_named).chain(source.files());
     // Nothing in a student's own files makes their CE the judge's fault.
-    if matches!(source.read_scope, ReadScope::Own(_)) {
-    } else if let Some(link) = named.find(|file| git_link::is_link(file)) {
-        let name = link.file_name().unwrap_or_default().display();
-        return BuildFailure::Judge(format!("{name} {}", git_link::CAUSE));
-    } else if !source.label.is_ascii() && said.contains("??") && said.contains("no input files") {
-        let fix = "rename it, or turn on UTF-8 in the system's language settings";
-        return BuildFailure::Judge(format!("the compiler cannot spell the path {}; {fix}", source.label));
+    if !matches!(source.read_scope, ReadScope::Own(_))
+        && let Some(cause) = fault_of_the_files(source, &said)
+    {
+        return BuildFailure::Judge(cause);
     }
     if job.sanitize && language.no_sanitizers.iter().any(|sign| said.contains(sign)) {
         return BuildFailure::Judge("this compiler has no sanitizers; grade without --sanitize".into());
@@ -73,6 +66,20 @@ pub fn rejection(job: &Job, said: String, older_flag: Option<&String>) -> BuildF
     let note =
         |flag| format!("\nnote: this compiler is too old for the usual standard, so it was given {flag}");
     BuildFailure::Compile(said + &older_flag.map(note).unwrap_or_default())
+}
+
+/// What kept the compiler from reading the source: a link that Git left as text, or a path it cannot spell.
+fn fault_of_the_files(source: &Source, said: &str) -> Option<String> {
+    let is_named =
+        |file: &PathBuf| file.file_name().is_some_and(|name| said.contains(&*name.to_string_lossy()));
+    let beside = fs::read_dir(source.entry.with_file_name("")).into_iter().flatten().flatten();
+    let mut named = beside.map(|entry| entry.path()).filter(is_named).chain(source.files());
+    if let Some(link) = named.find(|file| git_link::is_link(file)) {
+        return Some(format!("{} {}", link.file_name().unwrap_or_default().display(), git_link::CAUSE));
+    }
+    let is_misspelt = !source.label.is_ascii() && said.contains("??") && said.contains("no input files");
+    let fix = "rename it, or turn on UTF-8 in the system's language settings";
+    is_misspelt.then(|| format!("the compiler cannot spell the path {}; {fix}", source.label))
 }
 
 /// Text in which paths count from a folder, however a tool separates their parts.

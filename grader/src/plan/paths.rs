@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Glob;
 use crate::model::RealPath;
-use crate::suite::{Problem, Solution, Suite};
+use crate::suite::{Problem, Solution, Suite, without_dots};
 
 /// A command's arguments, told apart.
 pub struct Targets {
@@ -60,14 +60,5 @@ pub fn leads_to(path: &Path, solution: &Solution) -> bool {
 
 /// A link keeps its own name, as it does when solutions are found.
 fn real(path: &Path) -> Option<PathBuf> {
-    let target = path.real_path().ok()?;
-    if !path.is_symlink() {
-        return Some(target);
-    }
-    Some(
-        path.parent()
-            .zip(path.file_name())
-            .and_then(|(folder, name)| Some(folder.real_path().ok()?.join(name)))
-            .unwrap_or(target),
-    )
+    if path.is_symlink() { without_dots(path) } else { path.real_path() }.ok()
 }

@@ -69,7 +69,7 @@ pub use program::{Overlay, ReadScope, Source};
 pub use recipe::{Claim, DeclaredCase, Trial, Validator};
 pub use register::{Enrolment, Receipt, Register, SET_ASIDE, SUBMISSIONS, SetAside};
 pub use roster::holds_a_report;
-pub use source::{is_compiled_program, label};
+pub use source::{is_compiled_program, label, without_dots};
 pub use steps::{Data, Generator, Step, Validation};
 pub use task::{Calling, Checker, HELPER_LIMITS, Io, Processes, Task};
 pub use test_case::{Case, CaseRules, Files, Outlet, SideAnswer, Stated};

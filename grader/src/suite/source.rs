@@ -106,7 +106,7 @@ impl Source {
 }
 
 /// The path without `..`, but still with its own name if it is a link.
-pub(super) fn without_dots(path: &Path) -> std::io::Result<PathBuf> {
+pub fn without_dots(path: &Path) -> std::io::Result<PathBuf> {
     let real = path.real_path()?;
     match path.parent().filter(|parent| !parent.as_os_str().is_empty()).zip(path.file_name()) {
         Some((parent, name)) => Ok(parent.real_path()?.join(name)),

@@ -29,10 +29,9 @@ impl Bundle {
         if source.language.as_deref().is_some_and(has_headers) {
             return flattened(source, &copy, &entry);
         }
-        let name = |path: &Path| slashed(path);
         let mut bundle = Self {
-            files: copy.into_iter().map(|(path, bytes)| (name(&path), bytes)).collect(),
-            entry: name(&entry),
+            files: copy.into_iter().map(|(path, bytes)| (slashed(path), bytes)).collect(),
+            entry: slashed(entry),
         };
         if source.path == source.entry {
             bundle.add_neighbours(&source.entry, source.read_scope == ReadScope::Judge);
