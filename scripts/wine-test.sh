@@ -1,8 +1,13 @@
 #!/usr/bin/env bash
 # Builds for Windows, and runs the portable tests under Wine with a Windows Python and GCC. Arguments go to
-# the tests. Needs micromamba, Wine and MinGW's linker.
+# the tests. Needs micromamba, MinGW's linker, and Debian's Wine with its preloader.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# Without it, Linux now and then puts the heap on an address that Wine needs, and a program does not start.
+if [[ ! -e /usr/lib/wine/wine64-preloader ]]; then
+    echo "install wine64-preloader; without it, tests fail at random" >&2
+    exit 2
+fi
 # shellcheck source=scripts/cross-toolchain.sh
 source scripts/cross-toolchain.sh
 
@@ -11,7 +16,7 @@ test -e "$windows/python.exe" ||
     micromamba create -y -q -p "$windows" --platform win-64 -c conda-forge python=3.11 m2w64-gcc > /dev/null
 
 export WINEPREFIX=$PWD/target/ci-tools/wine WINEPATH="Z:$windows;Z:$windows/Library/mingw-w64/bin" LC_ALL=C.UTF-8
-export RUST_BACKTRACE=0 WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=d"
+export RUST_BACKTRACE=0 WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=d"
 # Wine gets no network. Wine 8 lacks a call that the usual targets need.
 isolated=$( ((EUID == 0)) && echo "unshare -n" || echo "unshare -cn")
 export CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_RUNNER="$isolated wine"

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use grader::{CaseResult, Report, SolutionResult};
+use grader::{CaseResult, Report, SolutionResult, Verdict};
 use tempfile::TempDir;
 
 pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
@@ -288,8 +288,19 @@ impl Done {
     #[track_caller]
     pub fn expecting(self, code: i32) -> Self {
         assert!(!self.stderr.contains("panicked at"), "{}", self.stderr);
-        assert_eq!(self.code, code, "{:.9000}\n{:.3000}", self.stdout, self.stderr);
+        assert_eq!(self.code, code, "{:.9000}\n{:.3000}{}", self.stdout, self.stderr, self.judge_errors());
         self
+    }
+
+    /// The cause of each JE, which may lie beyond the part of a report that is shown.
+    fn judge_errors(&self) -> String {
+        let Ok(report) = serde_json::from_str::<Report>(&self.stdout) else { return String::new() };
+        let failed = report.solutions().filter(|(_, solution)| solution.verdict == Verdict::JudgeError);
+        let causes = failed.map(|(_, solution)| {
+            let of_cases: String = solution.cases.iter().map(|case| case.message.as_str()).collect();
+            format!("\nJE of {}: {}{of_cases:.1000}", solution.path, solution.message)
+        });
+        causes.collect()
     }
 
     #[track_caller]

@@ -1,7 +1,6 @@
 //! Nothing that a solution starts outlives it.
 
 use std::fs;
-use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -42,9 +41,12 @@ fn the_whole_tree_ends_when_the_grader_is_killed() {
     let project = Project::with_sum(1);
     with_child(&project, "time.sleep(60)");
     let mut command = project.command(&["run", "--sandbox", "off"]);
-    let mut grader = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    assert!(soon(|| beats(&project) > 0));
+    let log = fs::File::create(project.root.join("log")).unwrap();
+    let mut grader = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+    let has_begun = soon(|| beats(&project) > 0);
+    let earlier_end = grader.try_wait().unwrap();
     grader.kill().and_then(|()| grader.wait()).unwrap();
+    assert!(has_begun && earlier_end.is_none(), "{earlier_end:?}: {}", project.read("log"));
     assert!((0..10).any(|_| is_still(&project)));
     assert!(soon(|| fs::read_dir(&project.temporary).unwrap().next().is_none()));
 }
