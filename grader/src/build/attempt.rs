@@ -12,6 +12,7 @@ use super::read_scope::{HEADER_VARIABLES, LIBRARY_VARIABLES, folders_in};
 use super::user_tool::BUILD_BOUNDS;
 use super::{diagnosis, listing, stage, stand_in, warnings};
 use crate::cache::{Digest, Draft};
+use crate::config::Language;
 use crate::process::{Access, Call, Failure, Os, Platform, Program, Stdin, Transcript, Worker};
 
 /// One way to build a source.
@@ -42,7 +43,51 @@ pub enum Outcome {
 }
 
 impl Attempt {
+    /// Each flag that the compiler does not know is replaced by what older ones take for it.
+    pub fn run_with_known_flags(
+        &mut self,
+        context: &Context,
+        job: &Job,
+        worker: &mut Worker,
+    ) -> Result<Outcome, BuildFailure> {
+        let mut outcome = self.run(context, job, worker)?;
+        while let Outcome::Rejected(said) = &outcome
+            && let Some((unknown, older)) = self.unknown_flag(job.language, said)
+        {
+            self.words.iter_mut().filter(|word| *word == unknown).for_each(|word| word.clone_from(older));
+            outcome = self.run(context, job, worker)?;
+        }
+        Ok(outcome)
+    }
+
+    /// A refusal that points at nothing may be a passing one, as when a compiler could not start its linker.
     pub fn run(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<Outcome, BuildFailure> {
+        match self.run_once(context, job, worker)? {
+            Outcome::Rejected(said)
+                if !diagnosis::points_at_source(job.language, &said)
+                    && self.unknown_flag(job.language, &said).is_none() =>
+            {
+                tracing::debug!(
+                    source = job.source.label,
+                    said,
+                    "building again, as the refusal names no line"
+                );
+                self.run_once(context, job, worker)
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// A flag that the compiler itself refused, before it read any source, and what older ones take for it.
+    fn unknown_flag<'a>(&self, language: &'a Language, said: &str) -> Option<(&'a String, &'a String)> {
+        let line = said
+            .lines()
+            .next()
+            .filter(|line| line.split(": ").next().is_some_and(|who| !who.contains(':')))?;
+        language.older_flags.iter().find(|(flag, _)| self.words.contains(flag) && line.contains(*flag))
+    }
+
+    fn run_once(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<Outcome, BuildFailure> {
         let root = context.root();
         let mut access = access(context, job);
         let mut cache = PathBuf::new();

@@ -12,6 +12,7 @@ use super::input_log::InputLog;
 use super::inputs::Product;
 use super::job::Job;
 use super::precompile::Precompiled;
+use super::sample::Samples;
 use super::survey::Surveys;
 use super::user_tool::{BUILD_BOUNDS, run_as_user};
 use super::{assemble, compile, diagnosis, in_copy, overlay};
@@ -28,6 +29,7 @@ pub struct Builder<'a> {
     context: Context<'a>,
     packages: Packages,
     precompiled: Precompiled,
+    samples: Samples,
     /// By a digest of the source's description.
     outcomes: Mutex<HashMap<String, Arc<OnceLock<Outcome>>>>,
     warnings: Mutex<Vec<Diagnostic>>,
@@ -40,6 +42,7 @@ impl<'a> Builder<'a> {
             context: Context::new(suite, cache, launcher),
             packages: Packages::default(),
             precompiled: Precompiled::default(),
+            samples: Samples::default(),
             outcomes: Mutex::default(),
             warnings: Mutex::default(),
             input_log: None,
@@ -210,11 +213,13 @@ impl<'a> Builder<'a> {
             }
             Err(reason) => {
                 tracing::debug!(source = source.label, reason, "building");
-                match cargo::build(context, &self.packages, &job, worker)? {
-                    Some(product) => product,
-                    None if works_in_copy => in_copy::build(context, &job, worker)?,
-                    None => compile::build(context, &self.precompiled, &job, worker)?,
-                }
+                let product =
+                    cargo::build(context, &self.packages, &job, worker).and_then(|by_cargo| match by_cargo {
+                        Some(product) => Ok(product),
+                        None if works_in_copy => in_copy::build(context, &job, worker),
+                        None => compile::build(context, &self.precompiled, &job, worker),
+                    });
+                product.map_err(|failure| self.samples.blame(failure, context, &job, worker))?
             }
         };
         self.input_log.inspect(|log| log.record(original, product.inputs(context.root())));

@@ -12,7 +12,6 @@ use super::inputs::{Finding, Product};
 use super::job::Job;
 use super::precompile::Precompiled;
 use super::{diagnosis, java, stage, stand_in};
-use crate::config::Language;
 use crate::process::{Failure, Os, Platform, Worker};
 
 pub fn build(
@@ -41,16 +40,10 @@ pub fn build(
     let mut reads_anything = first.module.is_some() || first.with_neighbours;
 
     (context.on_compile)(&job.source.label);
-    let mut outcome = first.run(context, job, worker)?;
-    let mut older_flag = None;
-    while let Outcome::Rejected(said) = &outcome
-        && let Some((unknown, older)) = unknown_flag(language, &first, said)
-    {
-        let words = first.words.iter_mut().chain(&mut plain.words);
-        words.filter(|word| *word == unknown).for_each(|word| word.clone_from(older));
-        older_flag = Some(older);
-        outcome = first.run(context, job, worker)?;
-    }
+    let mut outcome = first.run_with_known_flags(context, job, worker)?;
+    let older_flag =
+        first.words.iter().zip(&plain.words).find(|(given, usual)| given != usual).map(|(given, _)| given);
+    plain.words.clone_from(&first.words);
     if let Outcome::Rejected(said) = &outcome {
         if language.finds_classes()
             && (first.with_neighbours || java::lacks_a_neighbour(&job.source.entry, said))
@@ -84,17 +77,6 @@ pub fn build(
     }
     let finding = if reads_anything { Finding::anything() } else { Finding::of(context, job, listed) };
     Product::keep(context, job, draft, Finding { warnings, ..finding })
-}
-
-/// A flag that the compiler itself refused, before it read any source, and what older ones take for it.
-fn unknown_flag<'a>(
-    language: &'a Language,
-    attempt: &Attempt,
-    said: &str,
-) -> Option<(&'a String, &'a String)> {
-    let line =
-        said.lines().next().filter(|line| line.split(": ").next().is_some_and(|who| !who.contains(':')))?;
-    language.older_flags.iter().find(|(flag, _)| attempt.words.contains(flag) && line.contains(*flag))
 }
 
 /// An attempt whose errors are not shown: a source outside its module, one where it lies, all in one

@@ -2,18 +2,30 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::context::Context;
 use super::failure::BuildFailure;
 use super::job::Job;
 use super::main_class::NO_MAIN;
 use super::user_tool::BUILD_BOUNDS;
+use crate::config::Language;
 use crate::model::{slashed, text};
-use crate::process::{Bounds, Crash, Finished, Stop, has_less_room, is_disk_full};
+use crate::process::{Bounds, Crash, End, Finished, Os, Platform, Stop, has_less_room, is_disk_full};
 use crate::suite::{ReadScope, Source, git_link};
 
 const MESSAGE_LINES: usize = 50;
 const MESSAGE_LINE_CHARS: usize = 300;
+static LINE_NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(":[0-9]|line [0-9]").expect("it is valid"));
+/// GCC's last words when one of its parts was killed, as by a system that is out of memory.
+static KILLED_PART: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(Killed signal terminated program \S+|with signal 9 \[Killed\])\ncompilation terminated\.\s*$",
+    )
+    .expect("it is valid")
+});
 
 pub fn failure(
     context: &Context,
@@ -42,13 +54,24 @@ pub fn failure(
         Some(Stop::Output) => format!("the compiler printed more than {}\n", text::size(bounds.output)),
         Some(Stop::Disk) => format!("the compiler wrote more than {}\n", text::size(bounds.disk)),
         Some(_) => "the compiler started too many processes\n".into(),
-        None if finished.usage.end.crash() == Some(Crash::Killed) => {
+        // A source can make a compiler print anything, but only as an error of its own.
+        None if finished.usage.end.crash() == Some(Crash::Killed)
+            || KILLED_PART.is_match(said) && !said.contains(": error: ") =>
+        {
             return BuildFailure::Judge("the compiler was killed from outside".into());
         }
-        None if said.trim().is_empty() => "the build command failed and printed nothing".into(),
+        None if said.trim().is_empty() => match finished.usage.end {
+            End::Exit(_) => "the build command failed and printed nothing".into(),
+            crash => format!("the build command {}", Os::in_words(crash)),
+        },
         None => String::new(),
     };
     BuildFailure::Compile(limit + &message(context, said))
+}
+
+/// Whether a refusal names a line, or says that there is no entry point.
+pub fn points_at_source(language: &Language, said: &str) -> bool {
+    LINE_NUMBER.is_match(said) || language.no_main.as_ref().is_some_and(|words| said.contains(words))
 }
 
 /// A compiler's refusal is the source's fault, unless it shows that something else is amiss.

@@ -13,7 +13,7 @@ use super::context::Context;
 use super::inputs::{Finding, Product};
 use super::job::Job;
 use crate::cache::{Digest, Witness};
-use crate::config::{Inputs, Precompile};
+use crate::config::{Inputs, Language, Precompile};
 use crate::model::KIB;
 use crate::process::{Os, Platform, Worker};
 use crate::suite::{ReadScope, Source};
@@ -97,14 +97,11 @@ fn make_if_it_pays(
 }
 
 fn flags_of(recipe: &Precompile, job: &Job) -> Vec<String> {
-    let of_source = job.language.build.0.iter().skip_while(|word| **word != recipe.flags_end_at).count();
-    let mut words = job.language.build_on(Os::DIFFERENCES);
-    words.drain(job.language.build.0.len() - of_source..job.language.build.0.len());
-    words
-        .into_iter()
-        .skip(1)
-        .chain(job.language.sanitize.0.iter().filter(|_| job.sanitize).cloned())
-        .collect()
+    let mut language = Language::clone(job.language);
+    language.build.0 =
+        language.build.0.into_iter().skip(1).take_while(|word| *word != recipe.flags_end_at).collect();
+    let sanitize = language.sanitize.0.iter().filter(|_| job.sanitize).cloned();
+    language.build_on(Os::DIFFERENCES).into_iter().chain(sanitize).collect()
 }
 
 fn serves(recipe: &Precompile, source: &Source) -> bool {

@@ -1,6 +1,7 @@
 //! What a compiler warned of in a build that succeeded.
 
 use super::context::Context;
+use super::diagnosis::without_folder;
 
 const MAX_WARNINGS: usize = 20;
 const MAX_CHARS: usize = 300;
@@ -9,7 +10,7 @@ const HARMLESS: [&str; 4] = ["-Wunused", "-Wsign-compare", "warning: unused ", "
 
 /// One line for each, which names its place.
 pub fn in_output(context: &Context, said: &str) -> Vec<String> {
-    let root = context.root().join("").display().to_string();
+    let said = without_folder(said, context.root());
     let lines: Vec<&str> = said.lines().collect();
     let each = lines.iter().enumerate().filter_map(|(index, line)| {
         // A quoted line of the source starts with its number or a margin.
@@ -21,8 +22,7 @@ pub fn in_output(context: &Context, said: &str) -> Vec<String> {
             _ => (is_warning && !line.starts_with("warning: ")).then(|| line.to_string()),
         }
     });
-    let mut warnings: Vec<String> =
-        each.map(|line| format!("{:.MAX_CHARS$}", line.replace(&root, ""))).collect();
+    let mut warnings: Vec<String> = each.map(|line| format!("{line:.MAX_CHARS$}")).collect();
     warnings.dedup();
     warnings.sort_by_key(|warning| HARMLESS.iter().any(|sign| warning.contains(sign)));
     warnings.truncate(MAX_WARNINGS);

@@ -1,5 +1,4 @@
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,14 +9,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Context, SUCCESS};
-use crate::build::{BuildFailure, Builder, programs_of};
+use crate::build::{BuildFailure, Builder, programs_of, sample_source};
 use crate::config::{Language, Project};
 use crate::judge::Runner;
 use crate::model::{Limits, MIB, Sandbox, text};
 use crate::process::{Confinement, Os, Platform, Stdin, Transcript, Worker};
 use crate::report::{json, pad, plain};
 use crate::run::Options;
-use crate::suite::{ReadScope, Source, Suite};
+use crate::suite::Suite;
 
 const SAMPLE_LIMITS: Limits = Limits { time: Duration::from_secs(20), memory: 256 * MIB, output: MIB };
 
@@ -66,14 +65,14 @@ enum Status {
 
 pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     let suite = Suite::empty(Project::load(Project::find_root(&context.folder))?);
-    let options = Options { cancel: context.catch_signals()?, ..Options::default() };
+    let mut options = Options { cancel: context.catch_signals()?, ..Options::default() };
+    // A kept build would not show that its toolchain has broken since.
+    options.environment.shortcuts = false;
     let examine = |runner: &Runner| {
         drop(runner.slot()?);
         let languages = suite.project.languages.all().par_iter();
         let findings = Findings {
-            languages: languages
-                .map(|language| toolchain(runner, runner.builder, &suite.project, language))
-                .collect(),
+            languages: languages.map(|language| toolchain(runner, runner.builder, language)).collect(),
             sandbox: runner.launcher.sandbox(),
             confinement: runner.confinement().unwrap_or_default(),
             cache_folder: options.environment.cache_folder.display().to_string(),
@@ -94,12 +93,12 @@ pub fn execute(context: &Context, arguments: &Arguments) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-fn toolchain(runner: &Runner, builder: &Builder, project: &Project, language: &Arc<Language>) -> Toolchain {
+fn toolchain(runner: &Runner, builder: &Builder, language: &Arc<Language>) -> Toolchain {
     let version = || programs_of(language).first().map(|name| builder.version_of(name)).unwrap_or_default();
     let (status, message) = match (builder.tools_of(language), &language.sample) {
         (Err(cause), _) => (Status::Missing, cause),
         (Ok(()), None) => (Status::Untried, version()),
-        (Ok(()), Some(sample)) => match try_out(runner, builder, project, language, sample) {
+        (Ok(()), Some(sample)) => match try_out(runner, builder, language, sample) {
             Ok(()) => (Status::Works, version()),
             Err(cause) => (Status::Broken, format!("{}: {cause}", version())),
         },
@@ -109,24 +108,16 @@ fn toolchain(runner: &Runner, builder: &Builder, project: &Project, language: &A
 }
 
 /// Builds and runs the language's sample as it would a solution.
-fn try_out(
-    runner: &Runner,
-    builder: &Builder,
-    project: &Project,
-    language: &Arc<Language>,
-    sample: &str,
-) -> Result<()> {
-    let name = Path::new("sample").with_extension(language.extensions.first().map_or("", String::as_str));
-    let file = runner.cache.folder_with(&[(name.clone(), sample.into())])?.join(&name);
-    let source = Source::open(project, &file, ReadScope::Project).map_err(anyhow::Error::msg)?;
-    let source = Source { language: Some(language.clone()), ..source };
+fn try_out(runner: &Runner, builder: &Builder, language: &Arc<Language>, sample: &str) -> Result<()> {
     let mut worker = Worker::for_solutions(runner.launcher);
-    let built = builder.build(&source, &mut worker).map_err(|failure| match failure {
-        BuildFailure::Compile(said) | BuildFailure::Judge(said) => {
-            anyhow!("a sample program does not build: {}", gist(&said))
-        }
-        BuildFailure::Cancelled => anyhow!("interrupted"),
-    })?;
+    let source = sample_source(runner.cache, language, sample);
+    let built =
+        source.and_then(|source| builder.build(&source, &mut worker)).map_err(|failure| match failure {
+            BuildFailure::Compile(said) | BuildFailure::Judge(said) => {
+                anyhow!("a sample program does not build: {}", gist(&said))
+            }
+            BuildFailure::Cancelled => anyhow!("interrupted"),
+        })?;
     let mut printed = Transcript::default();
     worker.fresh_scratch()?;
     let finished =
@@ -142,7 +133,7 @@ fn try_out(
 
 fn gist(said: &str) -> &str {
     let error = said.lines().find(|line| line.contains("error"));
-    error.or(said.lines().next()).unwrap_or("no message")
+    error.or(said.lines().last()).unwrap_or("no message")
 }
 
 fn write(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {

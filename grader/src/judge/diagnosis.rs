@@ -1,6 +1,7 @@
 //! Finding the line of a crash, by running the case once more with a sanitized build.
 
 use super::{Runner, Slot, Submission, hints};
+use crate::build::without_folder;
 use crate::model::{CaseResult, Limits};
 use crate::suite::Source;
 
@@ -28,8 +29,7 @@ impl Runner<'_> {
 
     /// Puts what that build found in place of the hints that only guess.
     pub fn add_finding(&self, case: &mut CaseResult, finding: &str) {
-        let root = self.root().join("").display().to_string();
         case.hints.retain(|hint| ![hints::SANITIZE, hints::STACK].contains(&hint.as_str()));
-        case.hints.insert(0, format!("A sanitized build finds {}.", finding.replace(&root, "")));
+        case.hints.insert(0, format!("A sanitized build finds {}.", without_folder(finding, self.root())));
     }
 }

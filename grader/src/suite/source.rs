@@ -58,6 +58,16 @@ impl Source {
         }
     }
 
+    /// The grader's own program in a language, whatever the project says of its extension.
+    pub fn of_sample(path: &Path, language: &Arc<Language>) -> Self {
+        Self::new(
+            format!("the sample in {}", language.name),
+            path,
+            Some(language.clone()),
+            ReadScope::Project,
+        )
+    }
+
     /// A source in a known language, or an executable.
     pub(super) fn of_file(project: &Project, path: &Path, read_scope: ReadScope) -> Option<Self> {
         let language = project.languages.of_file(path).cloned();

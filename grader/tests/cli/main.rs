@@ -54,4 +54,5 @@ mod stress;
 mod structure;
 mod students;
 mod subtasks;
+mod toolchains;
 mod watch;

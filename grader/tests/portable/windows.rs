@@ -123,3 +123,15 @@ fn ctrl_c_stops_the_run() {
     let done = Done::from(command.creation_flags(CREATE_NO_WINDOW).output().unwrap()).expecting(130);
     assert!(!done.graded().0.complete);
 }
+
+#[test]
+fn a_compiler_that_lacks_a_dll_is_no_fault_of_the_source() {
+    let mut project = Project::with_sum(1);
+    project.write("solutions/sum/a.c", sum()).write("gcc.c", "int main(void) { return 0xC0000135; }");
+    let tools = project.root.with_file_name("tools");
+    std::fs::create_dir(&tools).unwrap();
+    project.grader(&["exec", "gcc.c", "--keep", tools.join("gcc.exe").to_str().unwrap()], 1);
+    let graded = project.set_env("PATH", tools.display()).grade(&[], 2);
+    assert_eq!(graded.verdicts(), "a.c JE");
+    assert_says(&graded.solution("a.c").message, &["the toolchain for c", "a missing DLL"]);
+}
