@@ -60,17 +60,17 @@ impl Attempt {
         Ok(outcome)
     }
 
-    /// A refusal that points at nothing may be a passing one, as when a compiler could not start its linker.
+    /// Twice, if the first refusal may be the machine's, as when a compiler could not start its linker.
     pub fn run(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<Outcome, BuildFailure> {
         match self.run_once(context, job, worker)? {
             Outcome::Rejected(said)
-                if !diagnosis::points_at_source(job.language, &said)
+                if diagnosis::may_be_transient(job.language, &said)
                     && self.unknown_flag(job.language, &said).is_none() =>
             {
                 tracing::debug!(
                     source = job.source.label,
                     said,
-                    "building again, as the refusal names no line"
+                    "building again, as the cause may have passed"
                 );
                 self.run_once(context, job, worker)
             }

@@ -219,7 +219,9 @@ impl<'a> Builder<'a> {
                         None if works_in_copy => in_copy::build(context, &job, worker),
                         None => compile::build(context, &self.precompiled, &job, worker),
                     });
-                product.map_err(|failure| self.samples.blame(failure, context, &job, worker))?
+                product
+                    .map_err(|failure| diagnosis::unless_killed(failure, source))
+                    .map_err(|failure| self.samples.blame(failure, context, &job, worker))?
             }
         };
         self.input_log.inspect(|log| log.record(original, product.inputs(context.root())));

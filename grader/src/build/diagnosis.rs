@@ -13,19 +13,18 @@ use super::main_class::NO_MAIN;
 use super::user_tool::BUILD_BOUNDS;
 use crate::config::Language;
 use crate::model::{slashed, text};
-use crate::process::{Bounds, Crash, End, Finished, Os, Platform, Stop, has_less_room, is_disk_full};
+use crate::process::{Bounds, Crash, Finished, Os, Platform, Stop, has_less_room, is_disk_full};
 use crate::suite::{ReadScope, Source, git_link};
 
 const MESSAGE_LINES: usize = 50;
 const MESSAGE_LINE_CHARS: usize = 300;
 static LINE_NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(":[0-9]|line [0-9]").expect("it is valid"));
-/// GCC's last words when one of its parts was killed, as by a system that is out of memory.
+/// What GCC, its linker, Clang, Go, rustc and Cargo say when a part of theirs was ended, as for lack of memory.
 static KILLED_PART: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(Killed signal terminated program \S+|with signal 9 \[Killed\])\ncompilation terminated\.\s*$",
-    )
-    .expect("it is valid")
+    let signs = r"(Killed|Terminated) signal terminated|with signal (9|15) \[|execute command: (Killed|Terminated)|signal: (killed|terminated|9|15)\b";
+    Regex::new(signs).expect("it is valid")
 });
+const KILLED: &str = "the compiler was killed from outside";
 
 pub fn failure(
     context: &Context,
@@ -54,24 +53,33 @@ pub fn failure(
         Some(Stop::Output) => format!("the compiler printed more than {}\n", text::size(bounds.output)),
         Some(Stop::Disk) => format!("the compiler wrote more than {}\n", text::size(bounds.disk)),
         Some(_) => "the compiler started too many processes\n".into(),
-        // A source can make a compiler print anything, but only as an error of its own.
-        None if finished.usage.end.crash() == Some(Crash::Killed)
-            || KILLED_PART.is_match(said) && !said.contains(": error: ") =>
-        {
-            return BuildFailure::Judge("the compiler was killed from outside".into());
+        None if finished.usage.end.crash() == Some(Crash::Killed) => {
+            return BuildFailure::Judge(KILLED.into());
         }
-        None if said.trim().is_empty() => match finished.usage.end {
-            End::Exit(_) => "the build command failed and printed nothing".into(),
-            crash => format!("the build command {}", Os::in_words(crash)),
-        },
+        None if said.trim().is_empty() => {
+            format!("the build command {}, and printed nothing", Os::in_words(finished.usage.end))
+        }
         None => String::new(),
     };
     BuildFailure::Compile(limit + &message(context, said))
 }
 
-/// Whether a refusal names a line, or says that there is no entry point.
-pub fn points_at_source(language: &Language, said: &str) -> bool {
-    LINE_NUMBER.is_match(said) || language.no_main.as_ref().is_some_and(|words| said.contains(words))
+/// Whether a refusal tells of a killed part, or of no fault that a source could have.
+pub fn may_be_transient(language: &Language, said: &str) -> bool {
+    let lacks_main = language.no_main.as_ref().is_some_and(|words| said.contains(words));
+    KILLED_PART.is_match(said) || !(LINE_NUMBER.is_match(said) || lacks_main)
+}
+
+/// A source can make a compiler print anything, so a student's is never believed.
+pub fn unless_killed(failure: BuildFailure, source: &Source) -> BuildFailure {
+    match failure {
+        BuildFailure::Compile(said)
+            if KILLED_PART.is_match(&said) && !matches!(source.read_scope, ReadScope::Own(_)) =>
+        {
+            BuildFailure::Judge(format!("{KILLED}:\n{said}"))
+        }
+        other => other,
+    }
 }
 
 /// A compiler's refusal is the source's fault, unless it shows that something else is amiss.

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Context, SUCCESS};
-use crate::build::{BuildFailure, Builder, programs_of, sample_source};
-use crate::config::{Language, Project};
+use crate::build::{BuildFailure, Builder, programs_of, write_sample};
+use crate::config::{Language, Project, Sample};
 use crate::judge::Runner;
 use crate::model::{Limits, MIB, Sandbox, text};
 use crate::process::{Confinement, Os, Platform, Stdin, Transcript, Worker};
@@ -108,11 +108,12 @@ fn toolchain(runner: &Runner, builder: &Builder, language: &Arc<Language>) -> To
 }
 
 /// Builds and runs the language's sample as it would a solution.
-fn try_out(runner: &Runner, builder: &Builder, language: &Arc<Language>, sample: &str) -> Result<()> {
+fn try_out(runner: &Runner, builder: &Builder, language: &Arc<Language>, sample: &Sample) -> Result<()> {
     let mut worker = Worker::for_solutions(runner.launcher);
-    let source = sample_source(runner.cache, language, sample);
-    let built =
-        source.and_then(|source| builder.build(&source, &mut worker)).map_err(|failure| match failure {
+    let source = write_sample(runner.cache, language, sample);
+    let (built, _folder) = source
+        .and_then(|(folder, source)| Ok((builder.build(&source, &mut worker)?, folder)))
+        .map_err(|failure| match failure {
             BuildFailure::Compile(said) | BuildFailure::Judge(said) => {
                 anyhow!("a sample program does not build: {}", gist(&said))
             }
@@ -132,7 +133,7 @@ fn try_out(runner: &Runner, builder: &Builder, language: &Arc<Language>, sample:
 }
 
 fn gist(said: &str) -> &str {
-    let error = said.lines().find(|line| line.contains("error"));
+    let error = said.lines().find(|line| line.to_lowercase().contains("error"));
     error.or(said.lines().last()).unwrap_or("no message")
 }
 

@@ -74,11 +74,19 @@ pub struct Language {
     pub no_sanitizers: Vec<String>,
     pub precompile: Option<Precompile>,
     pub runtime: Option<String>,
-    pub sample: Option<String>,
+    pub sample: Option<Sample>,
     pub build_seconds: Option<f64>,
     pub starter: Option<String>,
     pub codes: Vec<String>,
     pub on_judges: Option<OnJudges>,
+}
+
+/// A program that any working toolchain builds. Its name does not follow a project's own `extensions`.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    pub name: String,
+    pub text: String,
 }
 
 /// What changes on a system that differs from a judge's.

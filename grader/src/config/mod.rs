@@ -34,7 +34,7 @@ pub use error::{ConfigError, Place};
 pub use flags::{FlagOptions, Flags};
 pub use generate::Generate;
 pub use glob::{Glob, normal_form};
-pub use language::{Inputs, Language, Precompile, Staging};
+pub use language::{Inputs, Language, Precompile, Sample, Staging};
 pub use languages::Languages;
 pub use layers::{CommandLine, Layer, ProgramSetting, Resolved, StatedLimits};
 pub use pattern::{Capture, Pattern};

@@ -73,15 +73,50 @@ fn a_compiler_that_once_cannot_start_a_part_is_tried_again() {
 }
 
 #[test]
-fn a_part_of_gcc_that_is_killed_is_the_judge_s_fault_but_a_source_cannot_claim_so() {
+fn a_killed_part_is_the_judge_s_fault() {
+    let kill = |signal| format!(r#"set -- -wrapper 'sh,-c,kill -{signal} $$' "$@""#);
+    for (file, source, when, action) in [
+        ("large.c", sum(), "*large.c*", kill("KILL")),
+        ("large.c", sum(), "*large.c*", kill("TERM")),
+        ("large.rs", "fn main() {}".into(), "*", "kill -KILL $$".into()),
+    ] {
+        let mut project = Project::with_sum(1);
+        replace(&mut project, "cc", &format!(r#"case $* in {when}) {action};; esac; exec "$real" "$@""#));
+        let graded = project.write(&format!("solutions/sum/{file}"), source).grade(&[], 2);
+        assert_eq!(graded.verdicts(), format!("{file} JE"));
+        assert_says(&graded.solution(file).message, &["killed from outside"]);
+    }
+}
+
+#[test]
+fn a_student_cannot_claim_that_the_compiler_was_killed() {
+    let (project, claim) = (Project::with_sum(1), "Killed signal terminated program cc1");
+    project.write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'");
+    project.write("submissions/one/sum.c", format!("#error {claim}\n")).write(
+        "submissions/two/sum.c",
+        format!(r#"asm(".error \"\\n{claim}\\ncompilation terminated.\"");"#),
+    );
+    assert_eq!(project.grade(&[], 0).verdicts(), "sum.c CE, sum.c CE");
+}
+
+#[test]
+fn a_project_s_own_extensions_do_not_name_the_sample() {
+    if has(&["node"]) {
+        let project = Project::with_sum(1);
+        project.write("judge.toml", "[languages.javascript]\nextensions = ['jsx', 'js']");
+        assert_eq!(project.write("solutions/sum/a.js", "x(").grade(&[], 1).verdicts(), "a.js CE");
+    }
+}
+
+#[test]
+fn cargo_is_tried_with_a_package() {
     let mut project = Project::with_sum(1);
-    let claim = "#line 1 \"none\"\n\
-                 #pragma GCC error \"\\nKilled signal terminated program cc1\\ncompilation terminated.\"\n";
-    project.write("solutions/sum/claims.c", claim).write("solutions/sum/large.c", sum());
-    let script =
-        r#"case $* in *large.c*) set -- -wrapper 'sh,-c,kill -KILL $$' "$@";; esac; exec "$real" "$@""#;
-    replace(&mut project, "cc", script);
-    let graded = project.grade(&[], 2);
-    assert_eq!(graded.verdicts(), "claims.c CE, large.c JE");
-    assert_says(&graded.solution("large.c").message, &["killed from outside"]);
+    project
+        .write("solutions/Cargo.toml", "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n")
+        .write("solutions/src/bin/sum.rs", "?");
+    assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
+    replace(&mut project, "cargo", "echo 'it lacks a library' >&2; exit 127");
+    let graded = project.write("solutions/src/bin/sum.rs", "fn main() {}").grade(&[], 2);
+    assert_eq!(graded.verdicts(), "sum.rs JE");
+    assert_says(&graded.solution("sum.rs").message, &["Cargo cannot build", "it lacks a library"]);
 }

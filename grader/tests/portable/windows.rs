@@ -133,5 +133,5 @@ fn a_compiler_that_lacks_a_dll_is_no_fault_of_the_source() {
     project.grader(&["exec", "gcc.c", "--keep", tools.join("gcc.exe").to_str().unwrap()], 1);
     let graded = project.set_env("PATH", tools.display()).grade(&[], 2);
     assert_eq!(graded.verdicts(), "a.c JE");
-    assert_says(&graded.solution("a.c").message, &["the toolchain for c", "a missing DLL"]);
+    assert_says(&graded.solution("a.c").message, &["gcc.exe cannot build", "a missing DLL"]);
 }

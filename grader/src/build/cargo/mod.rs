@@ -68,6 +68,20 @@ pub fn build(
     builds.get(&job.source.entry).cloned().unwrap_or(Ok(None))
 }
 
+/// Builds a lone source, in a folder of its own, as a package.
+pub fn try_out(context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
+    let (source, manifest) = (&job.source.entry, job.source.entry.with_file_name("Cargo.toml"));
+    let name = source.file_name().unwrap_or_default().display();
+    let text = format!(
+        "package = {{ name = 'sample', version = '0.0.0', edition = '2021' }}\n\
+         bin = [{{ name = 'sample', path = '{name}' }}]\n[workspace]\n"
+    );
+    fs::write(&manifest, text).map_err(|error| context.cache.error(error))?;
+    let mut cargo = Cargo::new(context, job, &manifest, worker)?;
+    let target = cargo.target_of(source).ok_or(BuildFailure::Compile("it finds no program".into()))?;
+    cargo.build(&[&target])?.outcome_of(context, &target).map(drop)
+}
+
 fn build_together(
     context: &Context,
     manifest: &Path,
