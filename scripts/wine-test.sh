@@ -19,6 +19,7 @@ export WINEPREFIX=$PWD/target/ci-tools/wine WINEPATH="Z:$windows;Z:$windows/Libr
 export RUST_BACKTRACE=0 WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=d"
 # Wine gets no network. Wine 8 lacks a call that the usual targets need.
 isolated=$( ((EUID == 0)) && echo "unshare -n" || echo "unshare -cn")
-export CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_RUNNER="$isolated wine"
+# If Wine's server crashes, its programs wait for ever.
+export CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_RUNNER="timeout --foreground --verbose --signal KILL 600 $isolated wine"
 cargo test --locked -p batch-grader --test portable --features blake3/pure \
     -Zbuild-std=std,panic_unwind --target x86_64-win7-windows-gnu -- "$@"

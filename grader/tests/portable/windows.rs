@@ -84,8 +84,9 @@ fn paths_may_be_typed_with_backslashes_and_commands_are_for_powershell() {
 #[test]
 fn too_many_processes_are_stopped() {
     let project = Project::with_sum(1);
+    // Just one too many, so that none is starting when they are ended.
     let source = "#include <windows.h>\n#include <process.h>\nint main(int count, char **words) {\n\
-                  for (int i = 0; count == 1 && i < 70; i++) _spawnl(_P_NOWAIT, words[0], \"a\", \"b\", NULL);\n\
+                  for (int i = 0; count == 1 && i < 64; i++) _spawnl(_P_NOWAIT, words[0], \"a\", \"b\", NULL);\n\
                   Sleep(60000); }";
     let graded = project
         .write("solutions/sum/a.c", source)

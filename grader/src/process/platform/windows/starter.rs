@@ -120,7 +120,9 @@ impl Running<Channel> for Run {
         let memory = sets.iter().map(|(_, peak)| *peak).fold(together, u64::max);
         let cpu = self.cpu();
         self.pace.note(cpu);
-        Sample { cpu, memory, processes: sets.len(), ..Sample::default() }
+        // One that is still being created has no memory, and ending it then can crash Wine.
+        let processes = sets.iter().filter(|(_, peak)| *peak > 0).count();
+        Sample { cpu, memory, processes, ..Sample::default() }
     }
 
     fn starved(&mut self) -> Duration {
