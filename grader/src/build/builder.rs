@@ -219,9 +219,13 @@ impl<'a> Builder<'a> {
                         None if works_in_copy => in_copy::build(context, &job, worker),
                         None => compile::build(context, &self.precompiled, &job, worker),
                     });
-                product
-                    .map_err(|failure| diagnosis::unless_killed(failure, source))
-                    .map_err(|failure| self.samples.blame(failure, context, &job, worker))?
+                match product.map_err(|failure| diagnosis::blame_for_kill(failure, context, &job)) {
+                    Err(BuildFailure::Compile(said)) => {
+                        self.samples.check(&said, context, &job, worker)?;
+                        return Err(BuildFailure::Compile(said));
+                    }
+                    product => product?,
+                }
             }
         };
         self.input_log.inspect(|log| log.record(original, product.inputs(context.root())));

@@ -21,7 +21,11 @@ const MESSAGE_LINE_CHARS: usize = 300;
 static LINE_NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(":[0-9]|line [0-9]").expect("it is valid"));
 /// What GCC, its linker, Clang, Go, rustc and Cargo say when a part of theirs was ended, as for lack of memory.
 static KILLED_PART: LazyLock<Regex> = LazyLock::new(|| {
-    let signs = r"(Killed|Terminated) signal terminated|with signal (9|15) \[|execute command: (Killed|Terminated)|signal: (killed|terminated|9|15)\b";
+    let signs = concat!(
+        r"(Killed|Terminated) signal terminated program|terminated with signal (9|15) \[",
+        r"|unable to execute command: (Killed|Terminated)|(?m:: signal: (killed|terminated)$)",
+        r"|signal: (9|15)( \(|, )SIG(KILL|TERM)",
+    );
     Regex::new(signs).expect("it is valid")
 });
 const KILLED: &str = "the compiler was killed from outside";
@@ -70,13 +74,17 @@ pub fn may_be_transient(language: &Language, said: &str) -> bool {
     KILLED_PART.is_match(said) || !(LINE_NUMBER.is_match(said) || lacks_main)
 }
 
-/// A source can make a compiler print anything, so a student's is never believed.
-pub fn unless_killed(failure: BuildFailure, source: &Source) -> BuildFailure {
+/// A killed compiler is the judge's fault, unless a student could have staged that.
+pub fn blame_for_kill(failure: BuildFailure, context: &Context, job: &Job) -> BuildFailure {
+    let is_students = matches!(job.source.read_scope, ReadScope::Own(_));
+    let runs_own_code = || job.language.works_in_copy || context.cargo_manifest(job.source).is_some();
     match failure {
-        BuildFailure::Compile(said)
-            if KILLED_PART.is_match(&said) && !matches!(source.read_scope, ReadScope::Own(_)) =>
-        {
+        // A source can make a compiler print anything.
+        BuildFailure::Compile(said) if !is_students && KILLED_PART.is_match(&said) => {
             BuildFailure::Judge(format!("{KILLED}:\n{said}"))
+        }
+        BuildFailure::Judge(cause) if is_students && cause == KILLED && runs_own_code() => {
+            BuildFailure::Compile("the build was killed".into())
         }
         other => other,
     }
@@ -84,15 +92,12 @@ pub fn unless_killed(failure: BuildFailure, source: &Source) -> BuildFailure {
 
 /// A compiler's refusal is the source's fault, unless it shows that something else is amiss.
 pub fn rejection(job: &Job, said: String, older_flag: Option<&String>) -> BuildFailure {
-    let Job { source, language, .. } = job;
+    let source = job.source;
     // Nothing in a student's own files makes their CE the judge's fault.
     if !matches!(source.read_scope, ReadScope::Own(_))
         && let Some(cause) = fault_of_the_files(source, &said)
     {
         return BuildFailure::Judge(cause);
-    }
-    if job.sanitize && language.no_sanitizers.iter().any(|sign| said.contains(sign)) {
-        return BuildFailure::Judge("this compiler has no sanitizers; grade without --sanitize".into());
     }
     let note =
         |flag| format!("\nnote: this compiler is too old for the usual standard, so it was given {flag}");

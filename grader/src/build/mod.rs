@@ -39,7 +39,6 @@ pub use diagnosis::without_folder;
 pub use failure::BuildFailure;
 pub use input_log::InputLog;
 pub use overlay::{contents_of_copy, entry_of_copy};
-pub use sample::write_sample;
 pub use source_text::MAX_SOURCE_BYTES;
 pub use survey::{Recheck, Surveys};
 pub use surveyor::Surveyor;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use tempfile::TempDir;
+use serde::Serialize;
 
 use super::attempt::{Attempt, Outcome};
 use super::cargo;
@@ -12,74 +12,101 @@ use super::context::Context;
 use super::diagnosis::without_folder;
 use super::failure::BuildFailure;
 use super::job::Job;
-use crate::cache::{Cache, Digest};
-use crate::config::{Language, Sample};
-use crate::process::{Os, Platform, Worker};
+use crate::cache::Digest;
+use crate::config::Language;
+use crate::model::RealPath;
+use crate::process::{Failure, Os, Platform, Worker};
 use crate::suite::{ReadScope, Source};
 
-type Trial = Arc<OnceLock<Result<(), BuildFailure>>>;
+/// What the toolchain said, if it refused the sample.
+type Refusal = Result<Option<String>, BuildFailure>;
 
-/// The toolchains that this run has tried. None is remembered, as one can break while its compiler stays the same.
+/// What this run has tried. Nothing is remembered, as a toolchain can break while its compiler stays the same.
 #[derive(Default)]
-pub struct Samples(Mutex<HashMap<String, Trial>>);
+pub struct Samples(Mutex<HashMap<String, Arc<OnceLock<Refusal>>>>);
+
+/// One way to build a sample.
+#[derive(Serialize)]
+struct Trial<'a> {
+    language: &'a Arc<Language>,
+    sanitize: bool,
+    uses_cargo: bool,
+    is_students: bool,
+}
 
 impl Samples {
-    /// A refusal is the source's fault only if the same toolchain builds its sample.
-    pub fn blame(
+    /// Fails if a source was refused by a toolchain that refuses its sample too.
+    pub fn check(
         &self,
-        failure: BuildFailure,
+        said: &str,
         context: &Context,
         job: &Job,
         worker: &mut Worker,
-    ) -> BuildFailure {
-        // A project's own flags and commands may be meant to refuse an ordinary program.
-        let language = job.language.without_flags.as_ref().unwrap_or(job.language);
-        let (BuildFailure::Compile(_), Some(sample), false) =
-            (&failure, &language.sample, language.has_custom_build)
-        else {
-            return failure;
-        };
+    ) -> Result<(), BuildFailure> {
+        let language = job.language;
         let uses_cargo = context.cargo_manifest(job.source).is_some();
-        // Cargo then keeps nothing and fetches nothing.
-        let is_apart = uses_cargo || matches!(job.source.read_scope, ReadScope::Own(_));
-        let key = Digest::new("sample").with_value(&(language, uses_cargo, is_apart), context.root()).hex();
-        let trial = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        let try_out = || {
-            let (folder, mut source) = write_sample(context.cache, language, sample)?;
-            if is_apart {
-                source.read_scope = ReadScope::Own(folder.path().into());
-            }
-            let job = Job::new(context, &source, language)?;
-            let built =
-                if uses_cargo { cargo::try_out(context, &job, worker) } else { build(context, &job, worker) };
-            let Err(BuildFailure::Compile(said)) = built else { return built };
-            let tool = job.tools.first().filter(|_| !uses_cargo);
-            Err(BuildFailure::Judge(format!(
-                "{} cannot build even a small sample program; repair it or install it again:\n{}",
-                tool.map_or("Cargo".into(), |tool| format!("the toolchain of {}", tool.path.display())),
-                without_folder(&said, folder.path().strip_prefix(context.root()).unwrap_or(folder.path())),
-            )))
+        let is_students = matches!(job.source.read_scope, ReadScope::Own(_));
+        let mut refusal = |language, sanitize| {
+            let trial = Trial { language, sanitize, uses_cargo, is_students };
+            let key = Digest::new("sample").with_value(&trial, context.root()).hex();
+            let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+            slot.get_or_init(|| trial.run(context, worker)).clone()
         };
-        trial.get_or_init(try_out).clone().err().unwrap_or(failure)
+        let lacks_sanitizers = |said: &str| language.no_sanitizers.iter().any(|sign| said.contains(sign));
+        if job.sanitize
+            && lacks_sanitizers(said)
+            && refusal(language, true)?.is_some_and(|said| lacks_sanitizers(&said))
+        {
+            return Err(BuildFailure::Judge(
+                "this compiler has no sanitizers; grade without --sanitize".into(),
+            ));
+        }
+        // A project's own flags and commands may be meant to refuse an ordinary program.
+        if !language.has_custom_build
+            && let Some(said) = refusal(language.without_flags.as_ref().unwrap_or(language), false)?
+        {
+            let tool = job.tools.first().filter(|_| !uses_cargo);
+            let name =
+                tool.map_or("Cargo".into(), |tool| format!("the toolchain of {}", tool.path.display()));
+            return Err(BuildFailure::Judge(format!(
+                "{name} cannot build even a small sample program; repair it or install it again:\n{said}"
+            )));
+        }
+        Ok(())
     }
 }
 
-/// The source lasts as long as its folder.
-pub fn write_sample(
-    cache: &Cache,
-    language: &Arc<Language>,
-    sample: &Sample,
-) -> Result<(TempDir, Source), BuildFailure> {
-    let folder = cache.temporary_folder()?;
-    let file = folder.path().join(&sample.name);
-    fs::write(&file, &sample.text).map_err(|error| cache.error(error))?;
-    Ok((folder, Source::of_sample(&file, language)))
-}
+impl Trial<'_> {
+    fn run(&self, context: &Context, worker: &mut Worker) -> Refusal {
+        let Some(sample) = &self.language.sample else { return Ok(None) };
+        // The cache may lie in the project, whose settings for Cargo or Node would then apply.
+        let temporary = tempfile::tempdir().map_err(Failure::from)?;
+        let folder = temporary.path().real_path().map_err(Failure::from)?;
+        let mut source = Source::of_sample(&folder.join(&sample.name), self.language);
+        fs::write(&source.path, &sample.text).map_err(Failure::at("write", &source.path))?;
+        // For a student, Cargo fetches nothing and keeps nothing.
+        if self.is_students || self.uses_cargo {
+            source.read_scope = ReadScope::Own(folder.clone());
+        }
+        let job = Job::new(context, &source, self.language)?;
+        match if self.uses_cargo {
+            cargo::try_out(context, &job, worker)
+        } else {
+            self.compile(context, &job, worker)
+        } {
+            Err(BuildFailure::Compile(said)) => Ok(Some(without_folder(&said, &folder))),
+            built => built.map(|()| None),
+        }
+    }
 
-fn build(context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
-    let mut attempt = Attempt { words: job.language.build_on(Os::DIFFERENCES), ..Attempt::default() };
-    match attempt.run_with_known_flags(context, job, worker)? {
-        Outcome::Built(..) => Ok(()),
-        Outcome::Rejected(said) => Err(BuildFailure::Compile(said)),
+    fn compile(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
+        let mut attempt = Attempt { words: self.language.build_on(Os::DIFFERENCES), ..Attempt::default() };
+        if self.sanitize {
+            attempt.words.extend(self.language.sanitize.0.iter().cloned());
+        }
+        match attempt.run_with_known_flags(context, job, worker)? {
+            Outcome::Built(..) => Ok(()),
+            Outcome::Rejected(said) => Err(BuildFailure::Compile(said)),
+        }
     }
 }

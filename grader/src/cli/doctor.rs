@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Context, SUCCESS};
-use crate::build::{BuildFailure, Builder, programs_of, write_sample};
+use crate::build::{BuildFailure, Builder, programs_of};
 use crate::config::{Language, Project, Sample};
 use crate::judge::Runner;
 use crate::model::{Limits, MIB, Sandbox, text};
 use crate::process::{Confinement, Os, Platform, Stdin, Transcript, Worker};
 use crate::report::{json, pad, plain};
 use crate::run::Options;
-use crate::suite::Suite;
+use crate::suite::{Source, Suite};
 
 const SAMPLE_LIMITS: Limits = Limits { time: Duration::from_secs(20), memory: 256 * MIB, output: MIB };
 
@@ -110,15 +110,14 @@ fn toolchain(runner: &Runner, builder: &Builder, language: &Arc<Language>) -> To
 /// Builds and runs the language's sample as it would a solution.
 fn try_out(runner: &Runner, builder: &Builder, language: &Arc<Language>, sample: &Sample) -> Result<()> {
     let mut worker = Worker::for_solutions(runner.launcher);
-    let source = write_sample(runner.cache, language, sample);
-    let (built, _folder) = source
-        .and_then(|(folder, source)| Ok((builder.build(&source, &mut worker)?, folder)))
-        .map_err(|failure| match failure {
-            BuildFailure::Compile(said) | BuildFailure::Judge(said) => {
-                anyhow!("a sample program does not build: {}", gist(&said))
-            }
-            BuildFailure::Cancelled => anyhow!("interrupted"),
-        })?;
+    let folder = runner.cache.folder_with(&[(sample.name.clone().into(), sample.text.clone().into())])?;
+    let source = Source::of_sample(&folder.join(&sample.name), language);
+    let built = builder.build(&source, &mut worker).map_err(|failure| match failure {
+        BuildFailure::Compile(said) | BuildFailure::Judge(said) => {
+            anyhow!("a sample program does not build: {}", gist(&said))
+        }
+        BuildFailure::Cancelled => anyhow!("interrupted"),
+    })?;
     let mut printed = Transcript::default();
     worker.fresh_scratch()?;
     let finished =

@@ -120,3 +120,47 @@ fn cargo_is_tried_with_a_package() {
     assert_eq!(graded.verdicts(), "sum.rs JE");
     assert_says(&graded.solution("sum.rs").message, &["Cargo cannot build", "it lacks a library"]);
 }
+
+#[test]
+fn a_source_that_speaks_of_signals_is_ce() {
+    let project = Project::with_sum(1);
+    project.write("solutions/sum/a.c", r#"int main() { puts("got signal: 15") }"#);
+    assert_eq!(project.grade(&[], 1).verdicts(), "a.c CE");
+}
+
+#[test]
+fn only_the_sample_shows_that_sanitizers_are_missing() {
+    let mut project = Project::with_sum(1);
+    project.write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'");
+    project.write("submissions/one/sum.c", "#error cannot find -lubsan\n");
+    assert_eq!(project.grade(&["--sanitize"], 0).verdicts(), "sum.c CE");
+    let script =
+        r#"case $* in *-fsanitize*) echo 'ld: cannot find -lubsan' >&2; exit 1;; esac; exec "$real" "$@""#;
+    replace(&mut project, "cc", script);
+    let graded = project.write("submissions/one/sum.c", sum()).grade(&["--sanitize"], 2);
+    assert_says(&graded.solution("sum.c").message, &["has no sanitizers"]);
+}
+
+#[test]
+fn a_student_s_build_that_kills_itself_is_ce() {
+    let project = Project::with_sum(1);
+    project
+        .write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'")
+        .write("testcases/sum/problem.toml", "build = ['sh', '-c', 'kill -KILL $$']\nrun = './main'")
+        .write("submissions/one/sum.c", sum());
+    assert_eq!(project.grade(&[], 0).verdicts(), "one CE");
+}
+
+#[test]
+fn no_settings_for_cargo_refuse_the_sample() {
+    let mut project = Project::with_sum(1);
+    let (home, cache) = (project.root.with_file_name("cargo"), project.root.join(".cache"));
+    project
+        .write("../cargo/config.toml", "build.rustflags = ['-Dmissing_docs']")
+        .write(".cargo/config.toml", "target.'cfg(unix)'.linker = 'tools/link'")
+        .write_executable("tools/link", "#!/bin/sh\nexec cc \"$@\"")
+        .write("solutions/Cargo.toml", "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n")
+        .write("solutions/src/bin/sum.rs", "?");
+    project.set_env("CARGO_HOME", home.display()).set_env("GRADER_CACHE_DIR", cache.display());
+    assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
+}

@@ -18,7 +18,8 @@ use super::failure::BuildFailure;
 use super::inputs::{Finding, Product, rival_module};
 use super::job::Job;
 use super::survey::View;
-use crate::process::{Os, Platform, Worker, open_binary_result};
+use crate::config::Language;
+use crate::process::{Failure, Os, Platform, Worker, open_binary_result};
 use crate::suite::{ReadScope, Source};
 
 /// For each source tried so far, its build; none for one that is no Cargo target.
@@ -76,8 +77,12 @@ pub fn try_out(context: &Context, job: &Job, worker: &mut Worker) -> Result<(), 
         "package = {{ name = 'sample', version = '0.0.0', edition = '2021' }}\n\
          bin = [{{ name = 'sample', path = '{name}' }}]\n[workspace]\n"
     );
-    fs::write(&manifest, text).map_err(|error| context.cache.error(error))?;
-    let mut cargo = Cargo::new(context, job, &manifest, worker)?;
+    fs::write(&manifest, text).map_err(Failure::at("write", &manifest))?;
+    // The user's own settings may deny any lint.
+    let language =
+        Arc::new(Language { added_flags: vec!["--cap-lints=allow".into()], ..Language::clone(job.language) });
+    let job = Job { language: &language, ..job.clone() };
+    let mut cargo = Cargo::new(context, &job, &manifest, worker)?;
     let target = cargo.target_of(source).ok_or(BuildFailure::Compile("it finds no program".into()))?;
     cargo.build(&[&target])?.outcome_of(context, &target).map(drop)
 }
