@@ -43,6 +43,15 @@ pub enum Outcome {
 }
 
 impl Attempt {
+    /// The language's command, with no shortcut.
+    pub fn plain(language: &Language, sanitize: bool) -> Self {
+        let mut words = language.build_on(Os::DIFFERENCES);
+        if sanitize {
+            words.extend(language.sanitize.0.iter().cloned());
+        }
+        Self { words, ..Self::default() }
+    }
+
     /// Each flag that the compiler does not know is replaced by what older ones take for it.
     pub fn run_with_known_flags(
         &mut self,

@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
         unrelated: &HashSet<PathBuf>,
     ) -> Option<(Built, Surveys)> {
         let Context { launcher, surveyor, .. } = &self.context;
-        if !launcher.confines_files() || matches!(source.read_scope, ReadScope::Own(_)) {
+        if !launcher.confines_files() || source.is_students() {
             return None;
         }
         let (beside, surveys) = surveyor.of_neighbours(source, is_among_neighbours, unrelated)?;
@@ -213,25 +213,28 @@ impl<'a> Builder<'a> {
             }
             Err(reason) => {
                 tracing::debug!(source = source.label, reason, "building");
-                let product =
-                    cargo::build(context, &self.packages, &job, worker).and_then(|by_cargo| match by_cargo {
-                        Some(product) => Ok(product),
-                        None if works_in_copy => in_copy::build(context, &job, worker),
-                        None => compile::build(context, &self.precompiled, &job, worker),
-                    });
-                match product.map_err(|failure| diagnosis::blame_for_kill(failure, context, &job)) {
-                    Err(BuildFailure::Compile(said)) => {
-                        self.samples.check(&said, context, &job, worker)?;
-                        return Err(BuildFailure::Compile(said));
-                    }
-                    product => product?,
+                let built = self
+                    .compile(&job, worker)
+                    .map_err(|failure| diagnosis::blame_for_kill(failure, context, &job));
+                if let Err(BuildFailure::Compile(said)) = &built {
+                    self.samples.check(said, context, &job, worker)?;
                 }
+                built?
             }
         };
         self.input_log.inspect(|log| log.record(original, product.inputs(context.root())));
         match works_in_copy {
             true => Ok(in_copy::assemble(context, job, &product)),
             false => assemble::of_product(context, job, &product),
+        }
+    }
+
+    fn compile(&self, job: &Job, worker: &mut Worker) -> Result<Product, BuildFailure> {
+        let context = &self.context;
+        match cargo::build(context, &self.packages, job, worker)? {
+            Some(product) => Ok(product),
+            None if job.language.works_in_copy => in_copy::build(context, job, worker),
+            None => compile::build(context, &self.precompiled, job, worker),
         }
     }
 }

@@ -24,10 +24,7 @@ pub fn build(
     if language.build.0.is_empty() {
         return Product::keep(context, job, context.cache.draft(&job.key)?, Finding::default());
     }
-    let mut plain = Attempt { words: language.build_on(Os::DIFFERENCES), ..Attempt::default() };
-    if job.sanitize {
-        plain.words.extend(language.sanitize.0.iter().cloned());
-    }
+    let mut plain = Attempt::plain(language, job.sanitize);
     let mut first = Attempt {
         sets_guests_apart: stage::has_guests(job),
         with_neighbours: job.uses_neighbours,

@@ -76,7 +76,7 @@ pub fn may_be_transient(language: &Language, said: &str) -> bool {
 
 /// A killed compiler is the judge's fault, unless a student could have staged that.
 pub fn blame_for_kill(failure: BuildFailure, context: &Context, job: &Job) -> BuildFailure {
-    let is_students = matches!(job.source.read_scope, ReadScope::Own(_));
+    let is_students = job.source.is_students();
     let runs_own_code = || job.language.works_in_copy || context.cargo_manifest(job.source).is_some();
     match failure {
         // A source can make a compiler print anything.
@@ -94,7 +94,7 @@ pub fn blame_for_kill(failure: BuildFailure, context: &Context, job: &Job) -> Bu
 pub fn rejection(job: &Job, said: String, older_flag: Option<&String>) -> BuildFailure {
     let source = job.source;
     // Nothing in a student's own files makes their CE the judge's fault.
-    if !matches!(source.read_scope, ReadScope::Own(_))
+    if !source.is_students()
         && let Some(cause) = fault_of_the_files(source, &said)
     {
         return BuildFailure::Judge(cause);

@@ -119,7 +119,7 @@ impl<'a> Job<'a> {
 
 /// Another solution that is called Queue.java is no part of this one.
 fn names_a_neighbour(context: &Context, source: &Source) -> bool {
-    let is_students = matches!(source.read_scope, ReadScope::Own(_));
+    let is_students = source.is_students();
     let is_helper = |file: &PathBuf| {
         !context.surveyor.is_solution(file)
             && !source.files().contains(file)

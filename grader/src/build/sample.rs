@@ -15,7 +15,7 @@ use super::job::Job;
 use crate::cache::Digest;
 use crate::config::Language;
 use crate::model::RealPath;
-use crate::process::{Failure, Os, Platform, Worker};
+use crate::process::{Failure, Worker};
 use crate::suite::{ReadScope, Source};
 
 /// What the toolchain said, if it refused the sample.
@@ -45,7 +45,7 @@ impl Samples {
     ) -> Result<(), BuildFailure> {
         let language = job.language;
         let uses_cargo = context.cargo_manifest(job.source).is_some();
-        let is_students = matches!(job.source.read_scope, ReadScope::Own(_));
+        let is_students = job.source.is_students();
         let mut refusal = |language, sanitize| {
             let trial = Trial { language, sanitize, uses_cargo, is_students };
             let key = Digest::new("sample").with_value(&trial, context.root()).hex();
@@ -89,22 +89,17 @@ impl Trial<'_> {
             source.read_scope = ReadScope::Own(folder.clone());
         }
         let job = Job::new(context, &source, self.language)?;
-        match if self.uses_cargo {
-            cargo::try_out(context, &job, worker)
-        } else {
-            self.compile(context, &job, worker)
-        } {
+        match self.build(context, &job, worker) {
             Err(BuildFailure::Compile(said)) => Ok(Some(without_folder(&said, &folder))),
             built => built.map(|()| None),
         }
     }
 
-    fn compile(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
-        let mut attempt = Attempt { words: self.language.build_on(Os::DIFFERENCES), ..Attempt::default() };
-        if self.sanitize {
-            attempt.words.extend(self.language.sanitize.0.iter().cloned());
+    fn build(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
+        if self.uses_cargo {
+            return cargo::try_out(context, job, worker);
         }
-        match attempt.run_with_known_flags(context, job, worker)? {
+        match Attempt::plain(self.language, self.sanitize).run_with_known_flags(context, job, worker)? {
             Outcome::Built(..) => Ok(()),
             Outcome::Rejected(said) => Err(BuildFailure::Compile(said)),
         }

@@ -63,7 +63,7 @@ impl<'a> Runner<'a> {
         let confine = environment.sandbox != SandboxMode::Off;
         let secrets = suite.secrets(cache.folder(), cache.state.folder());
         let launcher = Launcher::new(host, confine, secrets, cancel.clone()).map_err(RunnerError::new)?;
-        let has_students = sources.iter().any(|source| matches!(source.read_scope, ReadScope::Own(_)));
+        let has_students = sources.iter().any(|source| source.is_students());
         let builder = Builder::new(suite, &cache, &launcher)
             .expecting(sources, conditions.jobs)
             .sanitizing(sanitize)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Problem, ReadScope, Source, Suite, roster};
+use super::{Problem, Source, Suite, roster};
 use crate::model::RealPath;
 use crate::process::Secrets;
 
@@ -11,7 +11,7 @@ impl Suite {
     /// What solutions should not even see. Only students must learn nothing of it, at any cost.
     pub(crate) fn secrets(&self, cache: &Path, state: &Path) -> Secrets {
         let solvers = || self.problems.iter().flat_map(Problem::solvers);
-        let is_class = solvers().any(|source| matches!(source.read_scope, ReadScope::Own(_)));
+        let is_class = solvers().any(|source| source.is_students());
         let libraries = self.problems.iter().flat_map(|problem| problem.libraries.iter().cloned());
         let sources: Vec<PathBuf> = solvers().flat_map(places_of).chain(libraries).collect();
         let temporary = std::env::temp_dir();
@@ -55,7 +55,7 @@ impl Suite {
 
 /// Where a source is, by its name and past any link that it or a student's folder may be behind.
 fn places_of(source: &Source) -> impl Iterator<Item = PathBuf> {
-    let may_be_linked = matches!(source.read_scope, ReadScope::Own(_)) || source.path.is_symlink();
+    let may_be_linked = source.is_students() || source.path.is_symlink();
     let real = if may_be_linked { source.path.real_path().ok() } else { None };
     real.into_iter().chain([source.path.clone()])
 }

@@ -86,6 +86,10 @@ impl Source {
         self.language = self.language.as_ref().map(|language| flags.added_to(language));
     }
 
+    pub fn is_students(&self) -> bool {
+        matches!(self.read_scope, ReadScope::Own(_))
+    }
+
     pub fn language_name(&self) -> &str {
         self.language.as_ref().map_or("executable", |language| &language.name)
     }
