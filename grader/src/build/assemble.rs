@@ -19,6 +19,9 @@ use crate::suite::{ReadScope, Source};
 pub fn of_product(context: &Context, job: Job, product: &Product) -> Result<Built, BuildFailure> {
     let Job { source, language, sanitize, .. } = job;
     let (root, scopes, entry) = (context.root(), context.scopes(), &product.entry);
+    if language.has_class_path {
+        context.cache.require_listable("Java")?;
+    }
     let words = &language.run.0;
     let main_class = match words.iter().any(|word| word.contains("{main}")) {
         true => main_class::find(&entry.folder, source).map_err(BuildFailure::Compile)?,

@@ -216,8 +216,8 @@ impl<'a> Builder<'a> {
                 let built = self
                     .compile(&job, worker)
                     .map_err(|failure| diagnosis::blame_for_kill(failure, context, &job));
-                if let Err(BuildFailure::Compile(said)) = &built {
-                    self.samples.check(said, context, &job, worker)?;
+                if let Err(BuildFailure::Compile(_)) = &built {
+                    self.samples.check(context, &job, worker)?;
                 }
                 built?
             }
@@ -233,7 +233,10 @@ impl<'a> Builder<'a> {
         let context = &self.context;
         match cargo::build(context, &self.packages, job, worker)? {
             Some(product) => Ok(product),
-            None if job.language.works_in_copy => in_copy::build(context, job, worker),
+            None if job.language.works_in_copy => match in_copy::build(context, job, worker) {
+                Err(failure) if diagnosis::tells_of_kill(&failure) => in_copy::build(context, job, worker),
+                built => built,
+            },
             None => compile::build(context, &self.precompiled, job, worker),
         }
     }

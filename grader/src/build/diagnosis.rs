@@ -68,10 +68,27 @@ pub fn failure(
     BuildFailure::Compile(limit + &message(context, said))
 }
 
+pub fn names_line(said: &str) -> bool {
+    LINE_NUMBER.is_match(said)
+}
+
+pub fn names_killed_part(said: &str) -> bool {
+    KILLED_PART.is_match(said)
+}
+
+/// Whether a build or a part of it was killed, so that it deserves a second try.
+pub fn tells_of_kill(failure: &BuildFailure) -> bool {
+    match failure {
+        BuildFailure::Compile(said) => names_killed_part(said),
+        BuildFailure::Judge(cause) => cause == KILLED,
+        BuildFailure::Cancelled => false,
+    }
+}
+
 /// Whether a refusal tells of a killed part, or of no fault that a source could have.
 pub fn may_be_transient(language: &Language, said: &str) -> bool {
     let lacks_main = language.no_main.as_ref().is_some_and(|words| said.contains(words));
-    KILLED_PART.is_match(said) || !(LINE_NUMBER.is_match(said) || lacks_main)
+    names_killed_part(said) || !(names_line(said) || lacks_main)
 }
 
 /// A killed compiler is the judge's fault, unless a student could have staged that.
@@ -80,7 +97,7 @@ pub fn blame_for_kill(failure: BuildFailure, context: &Context, job: &Job) -> Bu
     let runs_own_code = || job.language.works_in_copy || context.cargo_manifest(job.source).is_some();
     match failure {
         // A source can make a compiler print anything.
-        BuildFailure::Compile(said) if !is_students && KILLED_PART.is_match(&said) => {
+        BuildFailure::Compile(said) if !is_students && names_killed_part(&said) => {
             BuildFailure::Judge(format!("{KILLED}:\n{said}"))
         }
         BuildFailure::Judge(cause) if is_students && cause == KILLED && runs_own_code() => {

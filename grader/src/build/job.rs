@@ -1,5 +1,6 @@
 //! One source to build, and the key of its build.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -42,6 +43,8 @@ struct Key<'a> {
     /// What a tool that is a script may start.
     installed: Option<String>,
     machine: &'a str,
+    /// It decides which settings Cargo reads.
+    cargo_home: Option<OsString>,
     sanitize: bool,
     uses_neighbours: bool,
     /// A build that saw the answers is no good confined.
@@ -98,6 +101,7 @@ impl<'a> Job<'a> {
                 context.surveyor.of_installed(&scripts, None).digest()
             },
             machine: context.machine(),
+            cargo_home: cargo.as_ref().and_then(|_| std::env::var_os("CARGO_HOME")),
             sanitize,
             uses_neighbours,
             is_confined: context.launcher.confines(),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::attempt::{Attempt, Outcome};
 use super::cargo;
 use super::context::Context;
-use super::diagnosis::without_folder;
+use super::diagnosis::{names_line, without_folder};
 use super::failure::BuildFailure;
 use super::job::Job;
 use crate::cache::Digest;
@@ -36,13 +36,7 @@ struct Trial<'a> {
 
 impl Samples {
     /// Fails if a source was refused by a toolchain that refuses its sample too.
-    pub fn check(
-        &self,
-        said: &str,
-        context: &Context,
-        job: &Job,
-        worker: &mut Worker,
-    ) -> Result<(), BuildFailure> {
+    pub fn check(&self, context: &Context, job: &Job, worker: &mut Worker) -> Result<(), BuildFailure> {
         let language = job.language;
         let uses_cargo = context.cargo_manifest(job.source).is_some();
         let is_students = job.source.is_students();
@@ -52,18 +46,10 @@ impl Samples {
             let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
             slot.get_or_init(|| trial.run(context, worker)).clone()
         };
-        let lacks_sanitizers = |said: &str| language.no_sanitizers.iter().any(|sign| said.contains(sign));
-        if job.sanitize
-            && lacks_sanitizers(said)
-            && refusal(language, true)?.is_some_and(|said| lacks_sanitizers(&said))
-        {
-            return Err(BuildFailure::Judge(
-                "this compiler has no sanitizers; grade without --sanitize".into(),
-            ));
-        }
+        let plain = language.without_flags.as_ref().unwrap_or(language);
         // A project's own flags and commands may be meant to refuse an ordinary program.
         if !language.has_custom_build
-            && let Some(said) = refusal(language.without_flags.as_ref().unwrap_or(language), false)?
+            && let Some(said) = refusal(plain, false)?
         {
             let tool = job.tools.first().filter(|_| !uses_cargo);
             let name =
@@ -71,6 +57,19 @@ impl Samples {
             return Err(BuildFailure::Judge(format!(
                 "{name} cannot build even a small sample program; repair it or install it again:\n{said}"
             )));
+        }
+        if !job.sanitize || refusal(language, true)?.is_none() {
+            return Ok(());
+        }
+        for language in [plain, language] {
+            // A refusal that names a line is about the sample, as with `-Wstack-usage -Werror`.
+            if let Some(said) = refusal(language, true)?.filter(|said| !names_line(said))
+                && refusal(language, false)?.is_none()
+            {
+                return Err(BuildFailure::Judge(format!(
+                    "this compiler has no sanitizers, or none that go with its flags; grade without --sanitize:\n{said}"
+                )));
+            }
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ const HEADER: &str = include_str!("../../templates/include/bits/stdc++.h");
 
 /// A folder that holds the header.
 pub fn folder(cache: &Cache) -> Result<TempDir, CacheError> {
+    cache.require_listable("the compiler")?;
     let folder = cache.temporary_folder()?;
     let bits = folder.path().join("bits");
     let written = fs::create_dir(&bits).and_then(|()| fs::write(bits.join("stdc++.h"), HEADER));

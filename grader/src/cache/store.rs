@@ -23,6 +23,8 @@ const OLD_STORE: &str = "grader-store-1";
 pub enum CacheError {
     #[error("cannot use the cache at {}: {cause}; set {FOLDER_VARIABLE} to a writable folder with free space", .folder.display())]
     Unusable { folder: PathBuf, cause: io::Error },
+    #[error("{tool} would read the cache's path {} as a list of paths; set {FOLDER_VARIABLE} to a folder with no `:` or `;` in its path", .folder.display())]
+    LikeAList { tool: &'static str, folder: PathBuf },
     #[error("another grader is using the cache; try again when it has ended")]
     InUse,
 }
@@ -84,6 +86,14 @@ impl Cache {
 
     pub fn folder(&self) -> &Path {
         &self.store
+    }
+
+    /// Fails if the cache's path holds what separates the paths of a list, such as a class path.
+    pub fn require_listable(&self, tool: &'static str) -> Result<(), CacheError> {
+        match std::env::split_paths(&self.store).count() {
+            1 => Ok(()),
+            _ => Err(CacheError::LikeAList { tool, folder: self.store.with_file_name("") }),
+        }
     }
 
     /// A lasting folder for a toolchain's own cache, such as Cargo's `target`.

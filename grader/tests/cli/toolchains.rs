@@ -2,6 +2,9 @@
 
 use crate::kit::*;
 
+const CLASS: &str = "solutions = 'submissions/{author}/{problem}.*'\n";
+const PACKAGE: &str = "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n";
+
 /// Puts a shell script first on `PATH` under the name of a tool. `$real` is the tool itself.
 fn replace(project: &mut Project, tool: &str, script: &str) {
     let real = which::which(tool).unwrap();
@@ -91,7 +94,7 @@ fn a_killed_part_is_the_judge_s_fault() {
 #[test]
 fn a_student_cannot_claim_that_the_compiler_was_killed() {
     let (project, claim) = (Project::with_sum(1), "Killed signal terminated program cc1");
-    project.write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'");
+    project.write("judge.toml", CLASS);
     project.write("submissions/one/sum.c", format!("#error {claim}\n")).write(
         "submissions/two/sum.c",
         format!(r#"asm(".error \"\\n{claim}\\ncompilation terminated.\"");"#),
@@ -111,9 +114,7 @@ fn a_project_s_own_extensions_do_not_name_the_sample() {
 #[test]
 fn cargo_is_tried_with_a_package() {
     let mut project = Project::with_sum(1);
-    project
-        .write("solutions/Cargo.toml", "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n")
-        .write("solutions/src/bin/sum.rs", "?");
+    project.write("solutions/Cargo.toml", PACKAGE).write("solutions/src/bin/sum.rs", "?");
     assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
     replace(&mut project, "cargo", "echo 'it lacks a library' >&2; exit 127");
     let graded = project.write("solutions/src/bin/sum.rs", "fn main() {}").grade(&[], 2);
@@ -131,21 +132,35 @@ fn a_source_that_speaks_of_signals_is_ce() {
 #[test]
 fn only_the_sample_shows_that_sanitizers_are_missing() {
     let mut project = Project::with_sum(1);
-    project.write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'");
-    project.write("submissions/one/sum.c", "#error cannot find -lubsan\n");
+    project.write("judge.toml", CLASS).write("submissions/one/sum.c", "#error cannot find -lubsan\n");
     assert_eq!(project.grade(&["--sanitize"], 0).verdicts(), "sum.c CE");
-    let script =
-        r#"case $* in *-fsanitize*) echo 'ld: cannot find -lubsan' >&2; exit 1;; esac; exec "$real" "$@""#;
+    project.write("judge.toml", format!("{CLASS}[defaults]\nflags.c = '-Wframe-larger-than=64 -Werror'"));
+    assert_eq!(project.grade(&["--sanitize"], 0).verdicts(), "sum.c CE");
+    project.write("submissions/one/sum.c", "int main() {}");
+    project.write("judge.toml", format!("{CLASS}[defaults]\nflags.c = '-static'"));
+    assert_says(&project.grade(&["--sanitize"], 2).solution("sum.c").message, &["its flags", "-static"]);
+    for words in ["ld: cannot find -lubsan", "ld: cannot find /usr/lib64/libasan.so.8.0.0"] {
+        let script =
+            format!(r#"case $* in *-fsanitize*) echo {words} >&2; exit 1;; esac; exec "$real" "$@""#);
+        replace(&mut project, "cc", &script);
+        // The second flags refuse the sample.
+        for flags in ["", "-Dscanf=int"] {
+            project.write("judge.toml", format!("{CLASS}[defaults]\nflags.c = '{flags}'"));
+            let graded = project.grade(&["--sanitize"], 2);
+            assert_says(&graded.solution("sum.c").message, &["has no sanitizers", words]);
+        }
+    }
+    let script = r#"case $* in *-static-libasan*) ;; *-fsanitize*) exit 1;; esac; exec "$real" "$@""#;
     replace(&mut project, "cc", script);
-    let graded = project.write("submissions/one/sum.c", sum()).grade(&["--sanitize"], 2);
-    assert_says(&graded.solution("sum.c").message, &["has no sanitizers"]);
+    project.write("judge.toml", format!("{CLASS}[defaults]\nflags.c = '-static-libasan'"));
+    assert_eq!(project.write("submissions/one/sum.c", "?").grade(&["--sanitize"], 0).verdicts(), "sum.c CE");
 }
 
 #[test]
 fn a_student_s_build_that_kills_itself_is_ce() {
     let project = Project::with_sum(1);
     project
-        .write("judge.toml", "solutions = 'submissions/{author}/{problem}.*'")
+        .write("judge.toml", CLASS)
         .write("testcases/sum/problem.toml", "build = ['sh', '-c', 'kill -KILL $$']\nrun = './main'")
         .write("submissions/one/sum.c", sum());
     assert_eq!(project.grade(&[], 0).verdicts(), "one CE");
@@ -154,13 +169,119 @@ fn a_student_s_build_that_kills_itself_is_ce() {
 #[test]
 fn no_settings_for_cargo_refuse_the_sample() {
     let mut project = Project::with_sum(1);
-    let (home, cache) = (project.root.with_file_name("cargo"), project.root.join(".cache"));
+    let (home, inside) = (project.root.with_file_name("cargo"), project.root.join(".local"));
     project
-        .write("../cargo/config.toml", "build.rustflags = ['-Dmissing_docs']")
+        .write(".local/keep", "")
         .write(".cargo/config.toml", "target.'cfg(unix)'.linker = 'tools/link'")
         .write_executable("tools/link", "#!/bin/sh\nexec cc \"$@\"")
-        .write("solutions/Cargo.toml", "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n")
+        .write("solutions/Cargo.toml", PACKAGE)
         .write("solutions/src/bin/sum.rs", "?");
-    project.set_env("CARGO_HOME", home.display()).set_env("GRADER_CACHE_DIR", cache.display());
+    project.set_env("CARGO_HOME", home.display()).set_env("TMPDIR", inside.display());
+    project.set_env("GRADER_CACHE_DIR", inside.join("cache").display());
+    for settings in [
+        "build.rustflags = ['-Dmissing_docs']",
+        "build.rustflags = '-Dmissing_docs'",
+        "target.'cfg(unix)'.rustflags = ['-Dmissing_docs']",
+    ] {
+        project.write("../cargo/config.toml", settings);
+        assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE", "{settings}");
+    }
+}
+
+#[test]
+fn flags_are_added_to_those_that_cargo_has() {
+    let project = Project::with_sum(1);
+    project
+        .write("judge.toml", "[defaults]\nflags.rust = ['--verbose', '--cfg', 'ours=\"a b\"']")
+        .write("solutions/Cargo.toml", PACKAGE)
+        .write(
+            "solutions/src/bin/sum.rs",
+            "#[cfg(all(ours = \"a b\", theirs, not(unused)))] fn main() { print!(\"3\") }",
+        );
+    for settings in [
+        "build.rustflags = ['--cfg', 'theirs']",
+        "build.rustflags = '--cfg theirs'",
+        "target.'cfg(unix)'.rustflags = ['--cfg', 'theirs']\nbuild.rustflags = '--cfg unused'",
+        "target.'cfg(target_family = \"unix\")'.rustflags = '--cfg theirs'",
+        "target.'cfg(unix)'.rustflags = ''\nbuild.rustflags = '--cfg theirs'",
+        "target.'cfg(unix)'.rustflags = '--cfg theirs'\ntarget.'cfg(all())'.rustflags = '-g'",
+        "target.wasm32-wasip1.rustflags = ['--cfg', 'unused']\nbuild.rustflags = ['--cfg', 'theirs']",
+    ] {
+        project.write(".cargo/config.toml", settings);
+        assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC", "{settings}");
+    }
+}
+
+#[test]
+fn a_student_s_build_that_is_killed_once_is_tried_again() {
+    let own_build = "build = 'cc -o main sum.c'\nrun = './main'";
+    for files in [
+        [("testcases/sum/problem.toml", own_build), ("submissions/one/sum.c", &sum())],
+        [
+            ("submissions/one/Cargo.toml", &format!("{PACKAGE}[[bin]]\nname = 'sum'\npath = 'sum.rs'")),
+            ("submissions/one/sum.rs", "fn main() { print!(\"3\") }"),
+        ],
+    ] {
+        for kill in ["kill -KILL $$", "echo 'ld terminated with signal 9 [Killed]' >&2; exit 1"] {
+            let mut project = Project::with_sum(1);
+            let marker = project.root.with_file_name("killed");
+            let once = format!("case $* in *'-o '*) mkdir {marker:?} 2>&- && {{ {kill}; }};; esac");
+            replace(&mut project, "cc", &format!(r#"{once}; exec "$real" "$@""#));
+            project.write("judge.toml", CLASS);
+            files.iter().for_each(|(name, text)| _ = project.write(name, text));
+            let verdicts = project.grade(&["--sandbox", "off"], 0).verdicts();
+            assert!(verdicts.ends_with(" AC") && marker.exists(), "{verdicts}: {kill}");
+        }
+    }
+}
+
+#[test]
+fn a_cache_path_that_reads_as_a_list_is_the_judge_s_fault() {
+    if has(&["javac"]) {
+        let mut project = Project::with_sum(1);
+        let cache = project.root.with_file_name("a:b");
+        project
+            .write("solutions/sum/a.c", sum())
+            .write("solutions/sum/b.java", "class Main { public static void main(String[] words) {} }")
+            .write("solutions/Cargo.toml", format!("{PACKAGE}[[bin]]\nname = 'c'\npath = 'sum/c.rs'"))
+            .write("solutions/sum/c.rs", "fn main() {}");
+        let graded = project.set_env("GRADER_CACHE_DIR", cache.display()).grade(&[], 2);
+        assert_eq!(graded.verdicts(), "a.c AC, b.java JE, c.rs JE");
+        for file in ["b.java", "c.rs"] {
+            assert_says(&graded.solution(file).message, &["list of paths", "GRADER_CACHE_DIR"]);
+        }
+    }
+}
+
+#[test]
+fn cargo_s_settings_above_a_linked_package_count() {
+    let project = Project::with_sum(1);
+    let own_command = "[languages.rust]\nbuild = 'rustc -Dmissing_docs -o {binary} {source}'";
+    project
+        .write("judge.toml", format!("[defaults]\nflags.rust = '--cfg ours'\n{own_command}"))
+        .write("rust/package/Cargo.toml", PACKAGE)
+        .write("rust/package/src/bin/sum.rs", "#[cfg(all(ours, not(theirs)))] fn main() { print!(\"3\") }");
+    std::os::unix::fs::symlink("rust/package", project.root.join("solutions")).unwrap();
+    assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC");
+    project.write("rust/.cargo/config.toml", "build.rustflags = '--cfg theirs'");
     assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
+}
+
+#[test]
+fn another_cargo_home_or_included_file_builds_again() {
+    let mut project = Project::with_sum(1);
+    project
+        .write("solutions/Cargo.toml", PACKAGE)
+        .write("solutions/.cargo/config.toml", "include = ['more.toml']")
+        .write("solutions/src/bin/sum.rs", "#[cfg(right)] fn main() { print!(\"3\") }");
+    for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
+        project.write("solutions/.cargo/more.toml", format!("build.rustflags = '--cfg {name}'"));
+        assert_eq!(project.grade(&[], code).verdicts(), verdict);
+    }
+    project.write("solutions/.cargo/config.toml", "");
+    for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
+        project.write(&format!("../{name}/config.toml"), format!("build.rustflags = '--cfg {name}'"));
+        let home = project.root.with_file_name(name);
+        assert_eq!(project.set_env("CARGO_HOME", home.display()).grade(&[], code).verdicts(), verdict);
+    }
 }

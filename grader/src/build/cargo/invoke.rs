@@ -9,8 +9,8 @@ use std::time::Duration;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Metadata};
 
-use super::freshness;
 use super::outcome::{Build, Target};
+use super::{freshness, wrapper};
 use crate::build::command::Values;
 use crate::build::context::Context;
 use crate::build::failure::BuildFailure;
@@ -36,7 +36,10 @@ pub struct Cargo<'a, 'l> {
     context: &'a Context<'a>,
     worker: &'a mut Worker<'l>,
     program: Program,
+    /// Counted from `start`.
     manifest: &'a Path,
+    /// The folder that it starts in, which decides whose settings it reads.
+    start: &'a Path,
     home: PathBuf,
     /// A student's own folder. Cargo never runs unconfined on it.
     student: Option<&'a Path>,
@@ -51,6 +54,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
         context: &'a Context,
         job: &'a Job,
         manifest: &'a Path,
+        start: &'a Path,
         worker: &'a mut Worker<'l>,
     ) -> Result<Self, BuildFailure> {
         let missing = |cause| {
@@ -71,11 +75,14 @@ impl<'a, 'l> Cargo<'a, 'l> {
         let is_no_link = |file: &PathBuf| file.real_path().is_ok_and(|real| real == *file && real.is_file());
         let own = ["registry", "git", "config.toml", "config"].map(|name| home.join(name));
         settings.filter(is_no_link).chain(own).for_each(|path| access.allow_reading(path));
+        let wrapper = wrapper::build(context, job, worker)?;
+        wrapper.iter().for_each(|file| access.allow_reading(file));
+        let wrapper = wrapper.unwrap_or_default();
         let mut env = attempt::environment(context, job, &Values::default());
         let set = [
             ("CARGO_HOME", home.as_os_str()),
             ("RUSTC", rustc.path.as_os_str()),
-            ("RUSTC_WRAPPER", "".as_ref()),
+            ("RUSTC_WRAPPER", wrapper.as_os_str()),
             ("CARGO_TERM_COLOR", "never".as_ref()),
         ];
         env.extend(set.map(|(name, value)| (name.into(), value.into())));
@@ -85,19 +92,17 @@ impl<'a, 'l> Cargo<'a, 'l> {
             ReadScope::Own(own) => Some(own.as_path()),
             _ => None,
         };
-        let arguments = ["metadata", "--no-deps", "--offline", "--format-version=1"].map(OsString::from);
+        let manifest = manifest.strip_prefix(start).unwrap_or(manifest);
+        let arguments = command(&["metadata", "--no-deps", "--offline", "--format-version=1"], manifest);
         let (finished, printed) = match student {
             Some(_) => confined(
                 worker,
-                Call { args: arguments.into(), ..Call::new(&Arc::new(program.clone()), BUILD_BOUNDS) },
-                manifest,
+                Call { args: arguments, ..Call::new(&Arc::new(program.clone()), BUILD_BOUNDS) },
+                start,
             )?,
-            None => run_as_user(
-                context.launcher,
-                [&program.argv[..], &arguments].concat(),
-                folder_of(manifest),
-                BUILD_BOUNDS,
-            )?,
+            None => {
+                run_as_user(context.launcher, [&program.argv[..], &arguments].concat(), start, BUILD_BOUNDS)?
+            }
         };
         let unreadable = |_| {
             diagnosis::failure(
@@ -114,6 +119,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
             worker,
             program,
             manifest,
+            start,
             home,
             student,
             sanitize: job.sanitize,
@@ -141,6 +147,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
 
     pub fn build(&mut self, targets: &[&Target]) -> Result<Build, BuildFailure> {
         let (context, workspace) = (self.context, PathBuf::from(&self.metadata.workspace_root));
+        context.cache.require_listable("Cargo")?;
         let lockfile = workspace.join("Cargo.lock");
         if let Some(own) = self.student {
             let draft = context.cache.temporary_folder()?;
@@ -148,11 +155,14 @@ impl<'a, 'l> Cargo<'a, 'l> {
             if lockfile.starts_with(own) && lockfile.symlink_metadata().is_ok_and(|file| file.is_file()) {
                 self.program.access.allow_writing(&lockfile);
             }
-            return Ok(self.attempt(targets, draft.path())?.holding(None, Some(draft)));
+            let mut build = self.attempt(targets, draft.path())?;
+            if build.tells_of_kill() {
+                build = self.attempt(targets, draft.path())?;
+            }
+            return Ok(build.holding(None, Some(draft)));
         }
-        let fetch = [&self.program.argv[..], &["fetch".into()]].concat();
-        let (fetched, _) =
-            run_as_user(context.launcher, fetch, folder_of(self.manifest), OWN_PACKAGE_BOUNDS)?;
+        let fetch = [&self.program.argv[..], &command(&["fetch"], self.manifest)].concat();
+        let (fetched, _) = run_as_user(context.launcher, fetch, self.start, OWN_PACKAGE_BOUNDS)?;
         // Fetching may have written it, after the readable files were worked out.
         self.program.access.allow_reading(&lockfile);
         let local = self
@@ -171,19 +181,22 @@ impl<'a, 'l> Cargo<'a, 'l> {
 
         let mut key = Digest::new("cargo");
         key.add_path(&workspace).add([self.sanitize.into(), context.launcher.confines().into()]);
-        self.flags.iter().for_each(|flag| _ = key.add(flag));
+        // Cargo would not notice another wrapper.
+        key.add(wrapper::text(self.flags));
         let lock = context.cache.lock(&key, || context.launcher.cancel().is_set())?;
         let folder = context.cache.lasting_folder(&key)?;
         // Cargo does not know what a build script or a macro reads, unless it is told.
         for package in freshness::empty_if_misleading(context, &key, &folder) {
             let mut call = self.call_in(&folder);
-            call.args = ["clean", "--release", "--offline", "--package", &package].map(OsString::from).into();
-            if !confined(self.worker, call, self.manifest)?.0.usage.succeeded() {
+            call.args = command(&["clean", "--release", "--offline", "--package", &package], self.manifest);
+            if !confined(self.worker, call, self.start)?.0.usage.succeeded() {
                 freshness::empty(&folder);
             }
         }
         let mut build = self.attempt(targets, &folder);
-        if build.as_ref().is_ok_and(Build::suggests_damage) && fetched.usage.succeeded() {
+        if build.as_ref().is_ok_and(|build| build.suggests_damage() || build.tells_of_kill())
+            && fetched.usage.succeeded()
+        {
             freshness::empty(&folder);
             build = self.attempt(targets, &folder);
         }
@@ -232,13 +245,10 @@ impl<'a, 'l> Cargo<'a, 'l> {
     fn call(&mut self, targets: &[&Target], folder: &Path) -> Result<Build, BuildFailure> {
         let mut call = self.call_in(folder);
         let bounds = call.bounds;
-        call.args = ["build", "--release", "--offline", "--keep-going", "--message-format=json"]
-            .map(OsString::from)
-            .into();
-        if !self.flags.is_empty() {
-            call.args
-                .push(format!("--config=build.rustflags={}", toml::Value::from(self.flags.to_vec())).into());
-        }
+        call.args = command(
+            &["build", "--release", "--offline", "--keep-going", "--message-format=json"],
+            self.manifest,
+        );
         call.args.extend(
             targets
                 .iter()
@@ -247,21 +257,22 @@ impl<'a, 'l> Cargo<'a, 'l> {
                 })
                 .map(OsString::from),
         );
-        let (finished, printed) = confined(self.worker, call, self.manifest)?;
+        let (finished, printed) = confined(self.worker, call, self.start)?;
 
         let workspace = self.metadata.workspace_root.as_std_path();
         let mut build = Build {
             manifests: vec![workspace.join("Cargo.toml"), workspace.join("Cargo.lock")],
             ..Build::default()
         };
-        let names_libraries = settings_files(self.manifest)
+        let names_more_files = settings_files(self.start)
+            .into_iter()
             .filter_map(|file| read_text(&file).ok())
-            .any(|text| text.contains("-L") || text.contains("--extern"));
+            .any(|text| ["-L", "--extern", "include"].iter().any(|word| text.contains(word)));
         for message in Message::parse_stream(&printed[..]).flatten() {
             match message {
                 Message::CompilerArtifact(artifact) => {
                     let target = &artifact.target;
-                    if (target.is_custom_build() || target.is_proc_macro() || names_libraries)
+                    if (target.is_custom_build() || target.is_proc_macro() || names_more_files)
                         && !artifact.manifest_path.starts_with(&self.home)
                     {
                         build.with_own_code.push(artifact.package_id.repr);
@@ -307,10 +318,11 @@ impl<'a, 'l> Cargo<'a, 'l> {
     }
 }
 
-/// Every place where Cargo looks for its settings.
-pub fn settings_files(manifest: &Path) -> impl Iterator<Item = PathBuf> {
-    let folders = manifest.ancestors().skip(1).map(|folder| folder.join(".cargo")).chain([home()]);
-    folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name)))
+/// Every place where a Cargo that starts in this folder looks for its settings.
+pub fn settings_files(start: &Path) -> Vec<PathBuf> {
+    let start = start.real_path().unwrap_or(start.into());
+    let folders = start.ancestors().map(|folder| folder.join(".cargo")).chain([home()]);
+    folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
 }
 
 fn home() -> PathBuf {
@@ -318,12 +330,12 @@ fn home() -> PathBuf {
     std::env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
 }
 
-fn folder_of(manifest: &Path) -> &Path {
-    manifest.parent().unwrap_or(manifest)
+fn command(words: &[&str], manifest: &Path) -> Vec<OsString> {
+    words.iter().map(OsString::from).chain(["--manifest-path".into(), manifest.into()]).collect()
 }
 
-fn confined(worker: &mut Worker, call: Call, manifest: &Path) -> Result<(Finished, Vec<u8>), Failure> {
-    let call = Call { folder: Some(folder_of(manifest).into()), ..call };
+fn confined(worker: &mut Worker, call: Call, start: &Path) -> Result<(Finished, Vec<u8>), Failure> {
+    let call = Call { folder: Some(start.into()), ..call };
     worker.twice(|worker| {
         let mut printed = Vec::new();
         worker.fresh_scratch()?;

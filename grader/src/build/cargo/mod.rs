@@ -3,6 +3,7 @@
 mod freshness;
 mod invoke;
 mod outcome;
+mod wrapper;
 
 use std::collections::HashMap;
 use std::fs;
@@ -82,7 +83,9 @@ pub fn try_out(context: &Context, job: &Job, worker: &mut Worker) -> Result<(), 
     let language =
         Arc::new(Language { added_flags: vec!["--cap-lints=allow".into()], ..Language::clone(job.language) });
     let job = Job { language: &language, ..job.clone() };
-    let mut cargo = Cargo::new(context, &job, &manifest, worker)?;
+    // The folder may lie in a project, whose settings are not for the sample.
+    let top = manifest.ancestors().last().unwrap_or(&manifest);
+    let mut cargo = Cargo::new(context, &job, &manifest, top, worker)?;
     let target = cargo.target_of(source).ok_or(BuildFailure::Compile("it finds no program".into()))?;
     cargo.build(&[&target])?.outcome_of(context, &target).map(drop)
 }
@@ -93,7 +96,8 @@ fn build_together(
     jobs: &[&Job],
     worker: &mut Worker,
 ) -> Result<Vec<Result<Option<Product>, BuildFailure>>, BuildFailure> {
-    let mut cargo = Cargo::new(context, jobs[0], manifest, worker)?;
+    let folder = manifest.parent().unwrap_or(manifest);
+    let mut cargo = Cargo::new(context, jobs[0], manifest, folder, worker)?;
     let targets: Vec<_> = jobs.iter().map(|job| cargo.target_of(&job.source.entry)).collect();
     if targets.iter().all(Option::is_none) {
         return Ok(vec![Ok(None); jobs.len()]);
@@ -111,7 +115,7 @@ fn build_together(
         rivals.extend(
             manifests.flat_map(|file| ["build.rs", "src/lib.rs"].map(|name| file.with_file_name(name))),
         );
-        rivals.extend(invoke::settings_files(manifest));
+        rivals.extend(invoke::settings_files(folder));
         rivals.extend(files.iter().filter_map(|file| rival_module(file)));
         let finding = Finding {
             read: files.into_iter().filter(|file| Some(file) != lockfile.as_ref()).collect(),

@@ -32,7 +32,7 @@ pub struct Build {
     pub errors: Vec<(PathBuf, bool, String)>,
     pub warnings: HashMap<PathBuf, String>,
     pub manifests: Vec<PathBuf>,
-    /// The local packages that can read anything: by a build script, a macro, or a flag that names libraries.
+    /// The local packages that can read anything: by a build script, a macro, or settings that name more files.
     pub with_own_code: Vec<String>,
     pub failure: Option<BuildFailure>,
     /// Keep the target folder as it is until the executables have been copied.
@@ -49,6 +49,11 @@ impl Build {
             |(.., said): &(PathBuf, bool, String)| SIGNS_OF_DAMAGE.iter().any(|sign| said.contains(sign));
         matches!(self.failure, Some(BuildFailure::Compile(_)))
             && (self.errors.is_empty() || self.errors.iter().any(is_sign))
+    }
+
+    pub fn tells_of_kill(&self) -> bool {
+        self.failure.as_ref().is_some_and(diagnosis::tells_of_kill)
+            || self.errors.iter().any(|(.., said)| diagnosis::names_killed_part(said))
     }
 
     pub fn outcome_of(&self, context: &Context, target: &Target) -> Result<Outcome, BuildFailure> {
