@@ -172,6 +172,10 @@ pub fn message(context: &Context, said: &str) -> String {
     if lines.len() > MESSAGE_LINES {
         lines.splice(MESSAGE_LINES.., ["…".to_owned()]);
     }
+    // The sign of a kill ends a long line, or many lines.
+    if let Some(sign) = KILLED_PART.find(&said).filter(|_| !names_killed_part(&lines.join("\n"))) {
+        lines.push(format!("… {}", sign.as_str()));
+    }
     if context.launcher.confines() && said.contains("Permission denied") {
         lines.push("note: a build cannot read test data, other authors' files or anything outside the project; list a library under `shared` in judge.toml".into());
     }

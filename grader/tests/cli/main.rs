@@ -5,6 +5,7 @@
 mod add;
 mod agreement;
 mod building;
+mod cargo_settings;
 mod cases;
 mod check;
 mod checkers;

@@ -1,9 +1,9 @@
 //! A toolchain that is installed but does not work is never the source's fault.
 
+use crate::cargo_settings::PACKAGE;
 use crate::kit::*;
 
 const CLASS: &str = "solutions = 'submissions/{author}/{problem}.*'\n";
-const PACKAGE: &str = "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n";
 
 /// Puts a shell script first on `PATH` under the name of a tool. `$real` is the tool itself.
 fn replace(project: &mut Project, tool: &str, script: &str) {
@@ -189,30 +189,6 @@ fn no_settings_for_cargo_refuse_the_sample() {
 }
 
 #[test]
-fn flags_are_added_to_those_that_cargo_has() {
-    let project = Project::with_sum(1);
-    project
-        .write("judge.toml", "[defaults]\nflags.rust = ['--verbose', '--cfg', 'ours=\"a b\"']")
-        .write("solutions/Cargo.toml", PACKAGE)
-        .write(
-            "solutions/src/bin/sum.rs",
-            "#[cfg(all(ours = \"a b\", theirs, not(unused)))] fn main() { print!(\"3\") }",
-        );
-    for settings in [
-        "build.rustflags = ['--cfg', 'theirs']",
-        "build.rustflags = '--cfg theirs'",
-        "target.'cfg(unix)'.rustflags = ['--cfg', 'theirs']\nbuild.rustflags = '--cfg unused'",
-        "target.'cfg(target_family = \"unix\")'.rustflags = '--cfg theirs'",
-        "target.'cfg(unix)'.rustflags = ''\nbuild.rustflags = '--cfg theirs'",
-        "target.'cfg(unix)'.rustflags = '--cfg theirs'\ntarget.'cfg(all())'.rustflags = '-g'",
-        "target.wasm32-wasip1.rustflags = ['--cfg', 'unused']\nbuild.rustflags = ['--cfg', 'theirs']",
-    ] {
-        project.write(".cargo/config.toml", settings);
-        assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC", "{settings}");
-    }
-}
-
-#[test]
 fn a_student_s_build_that_is_killed_once_is_tried_again() {
     let own_build = "build = 'cc -o main sum.c'\nrun = './main'";
     for files in [
@@ -254,34 +230,17 @@ fn a_cache_path_that_reads_as_a_list_is_the_judge_s_fault() {
 }
 
 #[test]
-fn cargo_s_settings_above_a_linked_package_count() {
-    let project = Project::with_sum(1);
-    let own_command = "[languages.rust]\nbuild = 'rustc -Dmissing_docs -o {binary} {source}'";
-    project
-        .write("judge.toml", format!("[defaults]\nflags.rust = '--cfg ours'\n{own_command}"))
-        .write("rust/package/Cargo.toml", PACKAGE)
-        .write("rust/package/src/bin/sum.rs", "#[cfg(all(ours, not(theirs)))] fn main() { print!(\"3\") }");
-    std::os::unix::fs::symlink("rust/package", project.root.join("solutions")).unwrap();
-    assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC");
-    project.write("rust/.cargo/config.toml", "build.rustflags = '--cfg theirs'");
-    assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
-}
-
-#[test]
-fn another_cargo_home_or_included_file_builds_again() {
+fn a_rustc_that_is_killed_under_cargo_is_the_judge_s_fault() {
     let mut project = Project::with_sum(1);
-    project
-        .write("solutions/Cargo.toml", PACKAGE)
-        .write("solutions/.cargo/config.toml", "include = ['more.toml']")
-        .write("solutions/src/bin/sum.rs", "#[cfg(right)] fn main() { print!(\"3\") }");
-    for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
-        project.write("solutions/.cargo/more.toml", format!("build.rustflags = '--cfg {name}'"));
-        assert_eq!(project.grade(&[], code).verdicts(), verdict);
-    }
-    project.write("solutions/.cargo/config.toml", "");
-    for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
-        project.write(&format!("../{name}/config.toml"), format!("build.rustflags = '--cfg {name}'"));
-        let home = project.root.with_file_name(name);
-        assert_eq!(project.set_env("CARGO_HOME", home.display()).grade(&[], code).verdicts(), verdict);
+    // rustup's own stand-in would need the user's environment.
+    let sysroot = project.program("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
+    let rustc = format!("{}/bin/rustc", String::from_utf8(sysroot).unwrap().trim());
+    let script = format!(r#"case $* in *'--crate-name sum'*) kill -KILL $$;; esac; exec {rustc:?} "$@""#);
+    replace(&mut project, "rustc", &script);
+    project.write("solutions/Cargo.toml", PACKAGE).write("solutions/src/bin/sum.rs", "fn main() {}");
+    for flags in ["", "--cfg ours"] {
+        project.write("judge.toml", format!("[defaults]\nflags.rust = '{flags}'"));
+        let graded = project.grade(&["--sandbox", "off"], 2);
+        assert_says(&graded.solution("sum.rs").message, &["killed from outside", "SIGKILL"]);
     }
 }
