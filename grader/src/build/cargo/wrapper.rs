@@ -15,23 +15,10 @@ use crate::process::{Failure, Os, Platform, Worker};
 use crate::suite::{ReadScope, Source};
 
 const FILE: &str = "wrapper.rs";
-/// Cargo's question for rustc's version takes no flags, and a macro cannot be linked statically.
-const MAIN: &str = r#"
-fn main() -> std::io::Result<()> {
-    let words: Vec<_> = std::env::args_os().skip(1).collect();
-    let has = |wanted: &str| words.iter().any(|word| word == wanted);
-    let linking = if has("proc-macro") && !has("--target") { "-crt-static" } else { "+crt-static" };
-    let flags = FLAGS.iter().filter(|_| !has("-vV")).map(|flag| flag.replace("+crt-static", linking));
-    let status = std::process::Command::new(&words[0]).args(&words[1..]).args(flags).status()?;
-    std::process::exit(status.code().unwrap_or_else(|| {
-        eprintln!("rustc ended with {}", status);
-        1
-    }))
-}
-"#;
+const TEMPLATE: &str = include_str!("../../../templates/rustc_wrapper.rs");
 
 pub fn text(flags: &[String]) -> String {
-    format!("const FLAGS: &[&str] = &{flags:?};{MAIN}")
+    TEMPLATE.replace("[/* flags */]", &format!("{flags:?}"))
 }
 
 /// The program for this job's flags; none if it has no flags.
