@@ -100,8 +100,7 @@ fn flags_of(recipe: &Precompile, job: &Job) -> Vec<String> {
     let mut language = Language::clone(job.language);
     language.build.0 =
         language.build.0.into_iter().skip(1).take_while(|word| *word != recipe.flags_end_at).collect();
-    let sanitize = language.sanitize.0.iter().filter(|_| job.sanitize).cloned();
-    language.build_on(Os::DIFFERENCES).into_iter().chain(sanitize).collect()
+    Attempt::plain(&language, job.sanitize).words
 }
 
 fn serves(recipe: &Precompile, source: &Source) -> bool {

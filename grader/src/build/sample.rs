@@ -46,7 +46,7 @@ impl Samples {
             let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
             slot.get_or_init(|| trial.run(context, worker)).clone()
         };
-        let plain = language.without_flags.as_ref().unwrap_or(language);
+        let plain = language.plain();
         // A project's own flags and commands may be meant to refuse an ordinary program.
         if !language.has_custom_build
             && let Some(said) = refusal(plain, false)?

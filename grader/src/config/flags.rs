@@ -87,7 +87,7 @@ impl Flags {
 
     /// The language with these flags, in place of any that it was given before.
     pub fn added_to(&self, language: &Arc<Language>) -> Arc<Language> {
-        let plain = language.without_flags.as_ref().unwrap_or(language);
+        let plain = language.plain();
         let of = |table: &BTreeMap<String, Vec<String>>| {
             // PyPy takes Python's flags unless it has its own.
             let shared = || table.iter().find(|(name, _)| plain.has_code(name)).map(|(_, words)| words);

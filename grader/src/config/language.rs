@@ -160,6 +160,11 @@ pub enum Staging {
 }
 
 impl Language {
+    /// As it was before any flags were added.
+    pub fn plain(self: &Arc<Self>) -> &Arc<Self> {
+        self.without_flags.as_ref().unwrap_or(self)
+    }
+
     pub fn time_factor(&self) -> f64 {
         self.time_factor.unwrap_or(1.0)
     }

@@ -7,7 +7,6 @@ use crate::kit::*;
 
 const RUST_SUM: &str = r#"fn main(){let t=std::io::read_to_string(std::io::stdin()).unwrap();
     let n:Vec<i64>=t.split_whitespace().map(|x|x.parse().unwrap()).collect();println!("{}",OP(n[0],n[1]));}"#;
-const MANIFEST: &str = "[package]\nname = \"mine\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
 
 /// The verdicts of a run, and how many compilers it started.
 fn run(project: &Project) -> (String, usize) {

@@ -2,14 +2,12 @@
 
 use crate::kit::*;
 
-pub const PACKAGE: &str = "[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'\n";
-
 #[test]
 fn flags_are_added_to_those_that_cargo_has() {
     let project = Project::with_sum(1);
     project
         .write("judge.toml", "[defaults]\nflags.rust = ['--verbose', '--cfg', 'ours=\"a b\"']")
-        .write("solutions/Cargo.toml", PACKAGE)
+        .write("solutions/Cargo.toml", MANIFEST)
         .write(
             "solutions/src/bin/sum.rs",
             "#[cfg(all(ours = \"a b\", theirs, not(unused)))] fn main() { print!(\"3\") }",
@@ -34,7 +32,7 @@ fn cargo_s_settings_above_a_linked_package_count() {
     let own_command = "[languages.rust]\nbuild = 'rustc -Dmissing_docs -o {binary} {source}'";
     project
         .write("judge.toml", format!("[defaults]\nflags.rust = '--cfg ours'\n{own_command}"))
-        .write("rust/package/Cargo.toml", PACKAGE)
+        .write("rust/package/Cargo.toml", MANIFEST)
         .write("rust/package/src/bin/sum.rs", "#[cfg(all(ours, not(theirs)))] fn main() { print!(\"3\") }");
     std::os::unix::fs::symlink("rust/package", project.root.join("solutions")).unwrap();
     assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC");
@@ -46,7 +44,7 @@ fn cargo_s_settings_above_a_linked_package_count() {
 fn another_cargo_home_or_included_file_builds_again() {
     let mut project = Project::with_sum(1);
     project
-        .write("solutions/Cargo.toml", PACKAGE)
+        .write("solutions/Cargo.toml", MANIFEST)
         .write("solutions/.cargo/config.toml", "include = ['more.toml']")
         .write("solutions/src/bin/sum.rs", "#[cfg(right)] fn main() { print!(\"3\") }");
     for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
@@ -69,9 +67,9 @@ fn flags_suit_a_macro_and_a_command_too_long_for_the_system() {
         .write("judge.toml", "[defaults]\nflags.rust = '--cfg ours -C target-feature=+crt-static'")
         .write(
             "solutions/Cargo.toml",
-            format!("{PACKAGE}[dependencies]\nhelp.path = '../help'\n[features]\n{features}"),
+            format!("{MANIFEST}[dependencies]\nhelp.path = '../help'\n[features]\n{features}"),
         )
-        .write("help/Cargo.toml", format!("{}[lib]\nproc-macro = true", PACKAGE.replace("mine", "help")))
+        .write("help/Cargo.toml", format!("{}[lib]\nproc-macro = true", MANIFEST.replace("mine", "help")))
         .write("help/src/lib.rs", "")
         .write("solutions/src/bin/sum.rs", "#[cfg(ours)] fn main() { print!(\"3\") }");
     assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC");

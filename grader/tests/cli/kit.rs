@@ -12,6 +12,9 @@ use tempfile::TempDir;
 
 pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 
+/// A Cargo package with nothing but its name.
+pub const MANIFEST: &str = "[package]\nname = \"mine\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+
 /// C statements that read two numbers and print their sum.
 pub const ADD: &str = r#"long a,b;if(scanf("%ld %ld",&a,&b)!=2)return 9;printf("%ld\n",a+b);fflush(stdout);"#;
 

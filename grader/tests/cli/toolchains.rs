@@ -1,6 +1,5 @@
 //! A toolchain that is installed but does not work is never the source's fault.
 
-use crate::cargo_settings::PACKAGE;
 use crate::kit::*;
 
 const CLASS: &str = "solutions = 'submissions/{author}/{problem}.*'\n";
@@ -114,7 +113,7 @@ fn a_project_s_own_extensions_do_not_name_the_sample() {
 #[test]
 fn cargo_is_tried_with_a_package() {
     let mut project = Project::with_sum(1);
-    project.write("solutions/Cargo.toml", PACKAGE).write("solutions/src/bin/sum.rs", "?");
+    project.write("solutions/Cargo.toml", MANIFEST).write("solutions/src/bin/sum.rs", "?");
     assert_eq!(project.grade(&[], 1).verdicts(), "sum.rs CE");
     replace(&mut project, "cargo", "echo 'it lacks a library' >&2; exit 127");
     let graded = project.write("solutions/src/bin/sum.rs", "fn main() {}").grade(&[], 2);
@@ -174,7 +173,7 @@ fn no_settings_for_cargo_refuse_the_sample() {
         .write(".local/keep", "")
         .write(".cargo/config.toml", "target.'cfg(unix)'.linker = 'tools/link'")
         .write_executable("tools/link", "#!/bin/sh\nexec cc \"$@\"")
-        .write("solutions/Cargo.toml", PACKAGE)
+        .write("solutions/Cargo.toml", MANIFEST)
         .write("solutions/src/bin/sum.rs", "?");
     project.set_env("CARGO_HOME", home.display()).set_env("TMPDIR", inside.display());
     project.set_env("GRADER_CACHE_DIR", inside.join("cache").display());
@@ -194,7 +193,7 @@ fn a_student_s_build_that_is_killed_once_is_tried_again() {
     for files in [
         [("testcases/sum/problem.toml", own_build), ("submissions/one/sum.c", &sum())],
         [
-            ("submissions/one/Cargo.toml", &format!("{PACKAGE}[[bin]]\nname = 'sum'\npath = 'sum.rs'")),
+            ("submissions/one/Cargo.toml", &format!("{MANIFEST}[[bin]]\nname = 'sum'\npath = 'sum.rs'")),
             ("submissions/one/sum.rs", "fn main() { print!(\"3\") }"),
         ],
     ] {
@@ -219,7 +218,7 @@ fn a_cache_path_that_reads_as_a_list_is_the_judge_s_fault() {
         project
             .write("solutions/sum/a.c", sum())
             .write("solutions/sum/b.java", "class Main { public static void main(String[] words) {} }")
-            .write("solutions/Cargo.toml", format!("{PACKAGE}[[bin]]\nname = 'c'\npath = 'sum/c.rs'"))
+            .write("solutions/Cargo.toml", format!("{MANIFEST}[[bin]]\nname = 'c'\npath = 'sum/c.rs'"))
             .write("solutions/sum/c.rs", "fn main() {}");
         let graded = project.set_env("GRADER_CACHE_DIR", cache.display()).grade(&[], 2);
         assert_eq!(graded.verdicts(), "a.c AC, b.java JE, c.rs JE");
@@ -237,7 +236,7 @@ fn a_rustc_that_is_killed_under_cargo_is_the_judge_s_fault() {
     let rustc = format!("{}/bin/rustc", String::from_utf8(sysroot).unwrap().trim());
     let script = format!(r#"case $* in *'--crate-name sum'*) kill -KILL $$;; esac; exec {rustc:?} "$@""#);
     replace(&mut project, "rustc", &script);
-    project.write("solutions/Cargo.toml", PACKAGE).write("solutions/src/bin/sum.rs", "fn main() {}");
+    project.write("solutions/Cargo.toml", MANIFEST).write("solutions/src/bin/sum.rs", "fn main() {}");
     for flags in ["", "--cfg ours"] {
         project.write("judge.toml", format!("[defaults]\nflags.rust = '{flags}'"));
         let graded = project.grade(&["--sandbox", "off"], 2);

@@ -28,7 +28,7 @@ pub fn build(context: &Context, job: &Job, worker: &mut Worker) -> Result<Option
         return Ok(None);
     }
     // A project's own command may refuse an ordinary program.
-    let mut language = Language::clone(job.language.without_flags.as_ref().unwrap_or(job.language));
+    let mut language = Language::clone(job.language.plain());
     language.build.0 = ["rustc", "-o", "{binary}", "{source}"].map(String::from).into();
     let language = &Arc::new(language);
     let folder = context.cache.folder_with(&[(FILE.into(), text(flags).into())])?;
