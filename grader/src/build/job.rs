@@ -10,7 +10,7 @@ use super::context::Context;
 use super::failure::{BuildFailure, unreadable};
 use super::java;
 use super::source_text::{MAX_SOURCE_BYTES, text_of};
-use super::toolchain::Tool;
+use super::toolchain::{Tool, cargo_home};
 use crate::cache::{Digest, Moment, Named, Witness};
 use crate::config::{Inputs, Language};
 use crate::model::text;
@@ -101,7 +101,7 @@ impl<'a> Job<'a> {
                 context.surveyor.of_installed(&scripts, None).digest()
             },
             machine: context.machine(),
-            cargo_home: cargo.as_ref().and_then(|_| std::env::var_os("CARGO_HOME")),
+            cargo_home: cargo.as_ref().map(|_| cargo_home().into()),
             sanitize,
             uses_neighbours,
             is_confined: context.launcher.confines(),

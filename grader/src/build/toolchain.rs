@@ -17,6 +17,11 @@ use crate::process::{Launcher, Os, Platform};
 const NO_SHELL: &str = "a Unix shell, which Windows lacks";
 const IN_WSL: &str = "grade it in WSL";
 
+pub fn cargo_home() -> PathBuf {
+    let usual = || std::env::home_dir().unwrap_or_default().join(".cargo");
+    std::env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
+}
+
 /// A compiler or an interpreter.
 #[derive(Debug)]
 pub struct Tool {

@@ -74,3 +74,17 @@ fn flags_suit_a_macro_and_a_command_too_long_for_the_system() {
         .write("solutions/src/bin/sum.rs", "#[cfg(ours)] fn main() { print!(\"3\") }");
     assert_eq!(project.grade(&[], 0).verdicts(), "sum.rs AC");
 }
+
+#[test]
+fn another_home_folder_builds_again() {
+    let project = Project::with_sum(1);
+    project
+        .write("solutions/Cargo.toml", MANIFEST)
+        .write("solutions/src/bin/sum.rs", "#[cfg(right)] fn main() { print!(\"3\") }");
+    for (name, code, verdict) in [("right", 0, "sum.rs AC"), ("wrong", 1, "sum.rs CE")] {
+        project.write(&format!("../{name}/.cargo/config.toml"), format!("build.rustflags = '--cfg {name}'"));
+        let mut command = project.command(&["run", "--json"]);
+        command.env_remove("CARGO_HOME").env("HOME", project.root.with_file_name(name));
+        assert_eq!(Done::from(command.output().unwrap()).expecting(code).graded().verdicts(), verdict);
+    }
+}

@@ -15,6 +15,7 @@ use crate::build::command::Values;
 use crate::build::context::Context;
 use crate::build::failure::BuildFailure;
 use crate::build::job::Job;
+use crate::build::toolchain::cargo_home;
 use crate::build::user_tool::{BUILD_BOUNDS, run_as_user};
 use crate::build::{attempt, diagnosis};
 use crate::cache::Digest;
@@ -65,7 +66,7 @@ impl<'a, 'l> Cargo<'a, 'l> {
         };
         let [cargo, rustc] = ["cargo", "rustc"].map(|name| context.toolchains.find(name).map_err(missing));
         let (cargo, rustc) = (cargo?, rustc?);
-        let home = home();
+        let home = cargo_home();
         let mut access = attempt::access(context, job);
         context.scopes().allow_tools(&[cargo.clone(), rustc.clone()], None, &mut access);
         // Cargo gives up on a settings file that it can see but not read. Credentials stay closed.
@@ -321,13 +322,8 @@ impl<'a, 'l> Cargo<'a, 'l> {
 /// Every place where a Cargo that starts in this folder looks for its settings.
 pub fn settings_files(start: &Path) -> Vec<PathBuf> {
     let start = start.real_path().unwrap_or(start.into());
-    let folders = start.ancestors().map(|folder| folder.join(".cargo")).chain([home()]);
+    let folders = start.ancestors().map(|folder| folder.join(".cargo")).chain([cargo_home()]);
     folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
-}
-
-fn home() -> PathBuf {
-    let usual = || std::env::home_dir().unwrap_or_default().join(".cargo");
-    std::env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
 }
 
 fn command(words: &[&str], manifest: &Path) -> Vec<OsString> {
